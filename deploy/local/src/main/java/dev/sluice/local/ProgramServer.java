@@ -23,6 +23,7 @@ public abstract sealed class ProgramServer implements OwnedServer
   private final PidFile pidFile;
   private final int port;
   private volatile @Nullable ChildProcess process;
+  private volatile boolean paused;
   private boolean closed;
 
   ProgramServer(String name, Path dir, String stopSignal) {
@@ -58,6 +59,7 @@ public abstract sealed class ProgramServer implements OwnedServer
     }
     ChildProcess child = ChildProcess.start(name, prepare(), log(), stopSignal);
     process = child;
+    paused = false;
     SideBySide.orUndo(
         () -> {
           pidFile.note(child.handle());
@@ -78,18 +80,24 @@ public abstract sealed class ProgramServer implements OwnedServer
 
   @Override
   public final void pause() {
+    paused = true;
     Optional.ofNullable(process).ifPresent(ChildProcess::pause);
   }
 
   @Override
   public final void resume() {
     Optional.ofNullable(process).ifPresent(ChildProcess::resume);
+    paused = false;
   }
 
   @Override
   public final boolean running() {
     ChildProcess child = process;
     return child != null && child.running();
+  }
+
+  final boolean answering() {
+    return running() && !paused;
   }
 
   @Override

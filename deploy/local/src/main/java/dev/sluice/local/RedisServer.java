@@ -13,6 +13,9 @@ public final class RedisServer extends ProgramServer {
       List.of(
           "maxmemory-policy noeviction", "appendonly no", "save \"\"", "shutdown-on-sigterm save");
 
+  /** By default a primary waits five seconds for more replicas before it serves the first. */
+  static final String PROMPT_SYNC = "repl-diskless-sync-delay 0";
+
   private final Path program = Programs.redis();
   private final List<String> extraConfig;
   private boolean sentinel;
@@ -84,6 +87,28 @@ public final class RedisServer extends ProgramServer {
       throw new LocalStackException(
           "Redis on port " + port() + " did not answer " + words[0] + ": " + e, e);
     }
+  }
+
+  /** Whether this is a replica that is connected to its primary and has loaded its data. */
+  public boolean replicating() {
+    return command("INFO", "replication").contains("master_link_status:up");
+  }
+
+  /**
+   * Makes this replica miss every write until {@link #resumeReplication}, while it looks healthy
+   * otherwise. Pausing it would not do: the writes would wait in its socket. Sentinels stop
+   * considering it for promotion after about ten seconds.
+   */
+  public void stallReplication() {
+    command("CONFIG", "SET", "masterauth", "stalled");
+    command("CLIENT", "KILL", "TYPE", "master");
+  }
+
+  /** Lets this node follow a primary again. Call it also on a stalled replica that was promoted. */
+  public void resumeReplication() {
+    command("CONFIG", "SET", "masterauth", "");
+    // Sentinel may have saved the wrong password along with the node's new role.
+    command("CONFIG", "REWRITE");
   }
 
   @Override
