@@ -159,6 +159,7 @@ public final class KafkaServer extends ProgramServer {
             "-XX:-UsePerfData",
             "-XX:+ExitOnOutOfMemoryError",
             "-Djava.awt.headless=true",
+            "-Dlog4j.provider=org.apache.logging.log4j.simple.internal.SimpleProvider",
             "-Dorg.slf4j.simpleLogger.showDateTime=true",
             "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSZ",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
