@@ -16,6 +16,14 @@
 
   <modules>
     <module>deploy/local</module>
+    <module>common</module>
+    <module>reserver</module>
+    <module>ledger</module>
+    <module>gateway</module>
+    <module>deduct-worker</module>
+    <module>reconciler</module>
+    <module>admin</module>
+    <module>cli</module>
   </modules>
 
   <properties>
