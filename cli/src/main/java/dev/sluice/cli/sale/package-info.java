@@ -1,0 +1,5 @@
+/** The admin API from a terminal. */
+@NullMarked
+package dev.sluice.cli.sale;
+
+import org.jspecify.annotations.NullMarked;

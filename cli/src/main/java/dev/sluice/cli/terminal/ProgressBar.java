@@ -1,0 +1,49 @@
+package dev.sluice.cli.terminal;
+
+import java.io.PrintStream;
+import java.util.concurrent.TimeUnit;
+
+/** One line that is drawn again as work goes on, and wiped when it ends. */
+public final class ProgressBar implements AutoCloseable {
+  private static final int WIDTH = 30;
+  private static final long REDRAW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final String WIPE = "\r\u001b[K";
+
+  private final PrintStream screen;
+  private final String label;
+  private final long total;
+  private long drawnAt = System.nanoTime() - REDRAW_NANOS;
+  private boolean closed;
+
+  ProgressBar(PrintStream screen, String label, long total) {
+    this.screen = screen;
+    this.label = label;
+    this.total = total;
+    set(0);
+  }
+
+  public synchronized void set(long done) {
+    if (closed || System.nanoTime() - drawnAt < REDRAW_NANOS) {
+      return;
+    }
+    drawnAt = System.nanoTime();
+    screen.print(WIPE + label + (total > 0 ? bar(Math.min(done, total)) : count(done)));
+    screen.flush();
+  }
+
+  private String bar(long done) {
+    int filled = (int) (done * WIDTH / total);
+    return " [" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + done * 100 / total + "%";
+  }
+
+  private static String count(long done) {
+    return done == 0 ? "..." : ": " + Table.number(done);
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    screen.print(WIPE);
+    screen.flush();
+  }
+}
