@@ -5,7 +5,9 @@ server:
     threads.max: 256
     accept-count: 1024
     max-keep-alive-requests: -1
-logging.level.root: warn
+logging.level:
+  root: warn
+  dev.sluice.baseline: info
 spring:
   main.banner-mode: "off"
   mvc.publish-request-handled-events: false

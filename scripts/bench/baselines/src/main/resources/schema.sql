@@ -8,6 +8,7 @@ CREATE TABLE baseline.sales (
 CREATE TABLE baseline.items (
   sale text,
   sku text,
+  stock int NOT NULL,
   available int NOT NULL CHECK (available >= 0),
   PRIMARY KEY (sale, sku)
 );
@@ -21,6 +22,10 @@ CREATE TABLE baseline.orders (
   created_at timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (sale, buyer, idempotency_key, sku)
 );
+
+-- The names under which the benchmark checks any contender's books.
+CREATE VIEW baseline.item_stock AS TABLE baseline.items;
+CREATE VIEW baseline.reservation_lines AS TABLE baseline.orders;
 
 -- Only for the profile without Redis.
 CREATE TABLE baseline.buyers (

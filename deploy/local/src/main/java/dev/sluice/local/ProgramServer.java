@@ -105,6 +105,13 @@ public abstract sealed class ProgramServer implements OwnedServer
     return port;
   }
 
+  /** The process of this server, which must be running. */
+  public final ProcessHandle handle() {
+    return Optional.ofNullable(process)
+        .orElseThrow(() -> new LocalStackException(name + " is not running"))
+        .handle();
+  }
+
   /** The server's log, to which every start appends. */
   public final Path log() {
     return dir.resolve("server.log");

@@ -29,7 +29,12 @@ class SaleController {
     database.update("INSERT INTO baseline.sales VALUES (?, ?)", sale, rules.limit());
     redis.opsForValue().set(Keys.limit(sale), Integer.toString(rules.limit()));
     for (Item item : rules.items()) {
-      database.update("INSERT INTO baseline.items VALUES (?, ?, ?)", sale, item.sku(), item.stock());
+      database.update(
+          "INSERT INTO baseline.items VALUES (?, ?, ?, ?)",
+          sale,
+          item.sku(),
+          item.stock(),
+          item.stock());
       redis.opsForValue().set(Keys.stock(sale, item.sku()), Integer.toString(item.stock()));
     }
   }

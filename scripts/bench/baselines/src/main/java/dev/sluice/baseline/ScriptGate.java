@@ -19,7 +19,9 @@ class ScriptGate implements Gate {
   ScriptGate(StringRedisTemplate redis) throws IOException {
     this.redis = redis;
     // Given a resource instead of text, Spring checks the file's date under a lock on every call.
-    script = RedisScript.of(new ClassPathResource("lua/claim_order.lua").getContentAsString(UTF_8), String.class);
+    script =
+        RedisScript.of(
+            new ClassPathResource("lua/claim_order.lua").getContentAsString(UTF_8), String.class);
   }
 
   @Override

@@ -54,7 +54,10 @@ class UpdateCheckout implements Checkout {
     List<Order.Line> lines =
         order.items().stream().sorted(Comparator.comparing(Order.Line::sku)).toList();
     for (Order.Line line : lines) {
-      boolean repeat = database.update(INSERT_LINE, sale, order.buyer(), order.key(), line.sku(), line.quantity()) == 0;
+      boolean repeat =
+          database.update(
+                  INSERT_LINE, sale, order.buyer(), order.key(), line.sku(), line.quantity())
+              == 0;
       if (repeat) {
         return Outcome.ACCEPTED;
       }
