@@ -19,7 +19,7 @@ final class Scenarios {
   private static final int COLD_SECONDS = 5;
 
   /** With more, the JIT compiler gets too small a share of the cores to ever catch up. */
-  private static final int FEW_CONNECTIONS = 16;
+  private static final int FEW_CONNECTIONS = 32;
 
   private final Plan plan;
   private final Stores stores;
@@ -78,15 +78,10 @@ final class Scenarios {
   private void warmRounds(Service service) throws Exception {
     Set<Workload> workloads = plan.workloads(service.contender());
     Map<Workload, Sales> sales = new EnumMap<>(Workload.class);
-    int usual = service.contender().warmUpSeconds;
     for (Workload workload : workloads) {
       sales.put(workload, meter.open(service, workload));
-      // Later workloads share most of their code with the first.
-      warmUp(
-          service,
-          requireNonNull(sales.get(workload)),
-          sales.size() == 1 ? usual : Math.max(5, usual / 8));
     }
+    warmUp(service, List.copyOf(sales.values()));
     for (int round = 1; round <= plan.rounds; round++) {
       for (Workload workload : workloads) {
         if (workload.sales == 1) {
@@ -104,11 +99,18 @@ final class Scenarios {
     }
   }
 
-  private void warmUp(Service service, Sales sales, int usualSeconds) throws Exception {
+  /**
+   * Every load is met early, since a new one makes the JIT throw compiled code away. Later loads
+   * share most of their code with the first, and get less time.
+   */
+  private void warmUp(Service service, List<Sales> loads) throws Exception {
+    double half = service.contender().warmUpSeconds / 2.0;
     for (int connections : List.of(FEW_CONNECTIONS, Wrk.CONNECTIONS)) {
-      int seconds = plan.warmUpSeconds(usualSeconds * (connections == FEW_CONNECTIONS ? 0.6 : 0.4));
-      Round round = meter.round(service, sales, connections, seconds);
-      Results.progress(service.contender(), "(warm-up: " + sales.workload().title + ")", round);
+      for (Sales sales : loads) {
+        int seconds = plan.warmUpSeconds(sales.equals(loads.get(0)) ? half : Math.max(2, half / 6));
+        Round round = meter.round(service, sales, connections, seconds);
+        Results.progress(service.contender(), "(warm-up: " + sales.workload().title + ")", round);
+      }
     }
   }
 
@@ -126,7 +128,7 @@ final class Scenarios {
   /** A new gateway process beside the warm one, whose worker stores the purchases. */
   private void cold(Sluice sluice) throws Exception {
     if (plan.workloads(Contender.SLUICE).stream().allMatch(Workload.REFUSALS::equals)) {
-      warmUp(sluice, meter.open(sluice, Workload.HOT), Contender.SLUICE.warmUpSeconds);
+      warmUp(sluice, List.of(meter.open(sluice, Workload.HOT)));
     }
     for (int round = 1; round <= plan.rounds; round++) {
       Sales sales = meter.open(sluice, Workload.HOT);
@@ -136,7 +138,7 @@ final class Scenarios {
         sluice.stop(gateway);
       }
     }
-    warmUp(sluice, meter.open(sluice, Workload.HOT), Contender.SLUICE.warmUpSeconds);
+    warmUp(sluice, List.of(meter.open(sluice, Workload.HOT)));
     for (int round = 1; round <= plan.rounds; round++) {
       measure(
           sluice, Results.WARMED, "warmed", meter.open(sluice, Workload.HOT), COLD_SECONDS, round);
