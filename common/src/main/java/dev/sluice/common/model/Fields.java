@@ -45,21 +45,25 @@ public final class Fields {
       return new Fields(
           body.length == 0 ? Json.object() : Json.MAPPER.readTree(body), "", -1, known);
     } catch (JsonProcessingException e) {
-      JsonLocation at = e.getLocation();
-      String cause =
-          Splitter.onPattern(" \\(|: expected| for `")
-              .split(e.getOriginalMessage())
-              .iterator()
-              .next();
-      throw Problem.invalid(
-          "The body is not valid JSON"
-              + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
-              + ": "
-              + Ascii.truncate(cause, 200, "...")
-              + ".");
+      throw Problem.invalid("The body " + complaint(e));
     } catch (IOException e) {
       throw Problem.invalid("The body is not valid JSON in UTF-8.");
     }
+  }
+
+  /** The end of a sentence that says where and why some text is not JSON. */
+  public static String complaint(JsonProcessingException e) {
+    JsonLocation at = e.getLocation();
+    String cause =
+        Splitter.onPattern(" \\(|: expected| for `")
+            .split(e.getOriginalMessage())
+            .iterator()
+            .next();
+    return "is not valid JSON"
+        + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
+        + ": "
+        + Ascii.truncate(cause, 200, "...")
+        + ".";
   }
 
   public boolean isEmpty() {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,14 @@ public final class Settings {
 
   public Settings(Map<String, String> environment) {
     this.environment = Map.copyOf(environment);
+  }
+
+  /** These settings, with some of them replaced. An empty value unsets one. */
+  public Settings with(Map<String, String> changes) {
+    Map<String, String> changed = new HashMap<>(environment);
+    changes.keySet().forEach(name -> changed.remove(name + "_FILE"));
+    changed.putAll(changes);
+    return new Settings(changed);
   }
 
   public Optional<String> optional(String name) {

@@ -34,6 +34,11 @@ public final class Ports {
     throw new LocalStackException("No loopback port is free");
   }
 
+  /** This port if nothing listens on it, or else a free one. */
+  public static int preferring(int port) {
+    return isFree(port) ? port : free();
+  }
+
   /** The port noted in the file if it is still free, or else a new one, which is noted there. */
   static int kept(Path file) {
     int port =

@@ -32,6 +32,21 @@ public final class Programs {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
+  /** Has {@code scripts/setup} install what a {@link LocalStack} needs. It says what it does. */
+  public static void installMissing() {
+    if (System.getenv().getOrDefault(Backend.SETTING, "").equals("docker")) {
+      return;
+    }
+    ProcessBuilder setup = new ProcessBuilder(home().resolve("scripts/setup").toString());
+    if (Disk.io(setup.inheritIO()::start).onExit().join().exitValue() != 0) {
+      throw new LocalStackException("Redis or PostgreSQL is missing. Install it as shown above.");
+    }
+  }
+
+  private static Path home() {
+    return Path.of(System.getProperty("sluice.home", "")).toAbsolutePath();
+  }
+
   static Path redis() {
     return Stream.of("redis-server", "valkey-server")
         .flatMap(Programs::candidates)
@@ -68,8 +83,8 @@ public final class Programs {
 
   /** The broker's class path, in a release archive or in a checkout. */
   static String kafkaClassPath() {
-    Path home = Path.of(System.getProperty("sluice.home", "")).toAbsolutePath();
-    List<Path> places = List.of(home.resolve("kafka"), home.resolve("deploy/local/target/kafka"));
+    List<Path> places =
+        List.of(home().resolve("kafka"), home().resolve("deploy/local/target/kafka"));
     return places.stream()
         .filter(Files::isDirectory)
         .findFirst()
