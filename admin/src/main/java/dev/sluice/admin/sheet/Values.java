@@ -5,6 +5,7 @@ import dev.sluice.common.model.Names;
 import dev.sluice.common.model.Problem;
 import java.math.BigDecimal;
 import java.text.Normalizer;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads names and counts from cells, and refuses those that a spreadsheet has damaged. */
@@ -13,6 +14,9 @@ final class Values {
       Pattern.compile("\\d([.,]\\d+)?[eE]\\+\\d+|\\d+[.,]0+|\\d{1,3}([,\\u00a0\\u202f]\\d{3})+");
   private static final Pattern ERROR =
       Pattern.compile("#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL)!|NAME\\?|#{2,})");
+  private static final Set<String> PLACEHOLDERS =
+      Set.of("-", "--", "\u2013", "\u2014", "n/a", "N/A", "NULL", "NaN");
+  private static final CharMatcher WIDE_DIGIT = CharMatcher.inRange('\uff10', '\uff19');
   private static final CharMatcher ODD_SPACE = CharMatcher.anyOf("\u00a0\u202f\u200b\ufeff");
   private static final Pattern GROUPED =
       Pattern.compile("[1-9]\\d{0,2}([ ',.\\u2019])\\d{3}(\\1\\d{3})*");
@@ -27,6 +31,13 @@ final class Values {
     String value = Cells.unguard(row.cell(column));
     if (value.isEmpty()) {
       throw row.problem("the " + field + " is empty. Fill it in, or delete the row.");
+    }
+    if (PLACEHOLDERS.contains(row.cell(column))) {
+      throw row.problem(
+          Names.quote(value)
+              + " stands for a missing "
+              + field
+              + ". Fill it in, or delete the row.");
     }
     if (value.charAt(0) <= '9' && !isDigits(value)) {
       checkIntact(row, field, row.cell(column));
@@ -94,6 +105,14 @@ final class Values {
           String.format(
               "the %s %s has a no-break or zero-width space in it. Type it again.",
               field, Names.quote(value)));
+    }
+    if (WIDE_DIGIT.matchesAllOf(value)) {
+      throw row.problem(
+          "the "
+              + field
+              + " "
+              + Names.quote(value)
+              + " is in full-width digits. Type it with 0-9.");
     }
     // Normalising also swaps some single characters for their twins, which would be another name.
     String composed = Normalizer.normalize(value, Normalizer.Form.NFC);

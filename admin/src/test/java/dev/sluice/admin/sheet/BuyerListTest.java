@@ -58,6 +58,8 @@ class BuyerListTest {
             null,
             "Row 5: the buyer '1.23457E+15' was rewritten"),
         Arguments.of("buyer\n17.0\n", null, "Row 2: the buyer '17.0' was rewritten"),
+        Arguments.of("buyer\n-\n17\n", null, "Row 2: '-' stands for a missing buyer"),
+        Arguments.of("buyer\n１７\n", null, "full-width digits"),
         Arguments.of("buyer\n#N/A\n", null, "Row 2: the buyer '#N/A' is a spreadsheet error"),
         Arguments.of("id,email\n7,a@b.c\n", null, "Row 1: it is not clear which column"),
         Arguments.of("u-1,u-2,u-3\n", null, "Row 1: it is not clear which column"),
