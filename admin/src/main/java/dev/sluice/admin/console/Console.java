@@ -8,7 +8,26 @@ import java.util.List;
 
 /** The console's files. They hold no data, so loading them takes no key. */
 public final class Console {
-  private static final List<String> ASSETS = List.of();
+  private static final List<String> ASSETS =
+      List.of(
+          "api.js",
+          "allow-list.js",
+          "audits.js",
+          "chart.js",
+          "console.css",
+          "create.js",
+          "dom.js",
+          "format.js",
+          "forms.js",
+          "journal.js",
+          "logo.svg",
+          "main.js",
+          "overview.js",
+          "reservations.js",
+          "rules.js",
+          "sale.js",
+          "sales.js",
+          "stock.js");
 
   private Console() {}
 
