@@ -231,9 +231,8 @@ final class Calls {
     rules.put("hold_seconds", 0);
     sluice.open(paid.ids(), rules);
     meter.sellOut(sluice, paid);
-    String path = "/v1/sales/" + paid.first();
-    sluice.admin().call("PATCH", path, Map.of("ends_at", Instant.now().toString()));
-    once("Archive", true, n -> sluice.admin().call("POST", path + "/archive", ""));
+    sluice.end(paid);
+    once("Archive", true, n -> sluice.archive(paid));
   }
 
   private void command(boolean grows, String name, String... arguments) throws Exception {

@@ -2,6 +2,7 @@ package dev.sluice.bench;
 
 import dev.sluice.local.ChildProcess;
 import dev.sluice.local.Ports;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -155,6 +156,15 @@ final class Sluice implements Service {
     } finally {
       pool.shutdown();
     }
+  }
+
+  void end(Sales sales) {
+    admin()
+        .call("PATCH", "/v1/sales/" + sales.first(), Map.of("ends_at", Instant.now().toString()));
+  }
+
+  void archive(Sales sales) {
+    admin().call("POST", "/v1/sales/" + sales.first() + "/archive", "");
   }
 
   @Override
