@@ -22,11 +22,12 @@ function stockChange({ sku, before, after }) {
 const reservationChange = ({ actor, reservation }) =>
   h("div.change", badge(reservation.status), ` ${reservation.buyer}`, h("small", lines(reservation), actor && ` · by ${actor}`));
 
-const rules = (values) =>
+const rules = ({ items, ...values }) =>
   h(
     "details",
     h("summary", values.paused ? "Rules (paused)" : "Rules"),
-    Object.entries(values).map(([name, value]) => h("small", `${name}: ${JSON.stringify(value)}`)),
+    Object.entries(values).map(([name, value]) => h("small", `${name}: ${value ?? "none"}`)),
+    items.map((item) => item.limit_per_buyer && h("small", `limit of ${item.sku}: ${item.limit_per_buyer}`)),
   );
 
 const COLUMNS = [

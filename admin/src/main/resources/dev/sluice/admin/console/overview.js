@@ -35,7 +35,7 @@ function tiles({ totals, queued }) {
   const share = totals.stock ? Math.floor((100 * totals.confirmed) / totals.stock) : 0;
   return [
     tile("available", "Available", totals.available, `of ${plural(totals.stock, "unit")}`),
-    tile("queued", "Queued", queued, queued == null ? "Redis is not answering" : "waiting for a verdict"),
+    tile("queued", "Queued", queued, queued == null ? "unknown: no answer from Redis" : "waiting for a verdict"),
     tile("held", "Held", totals.held, "waiting for payment"),
     tile("confirmed", "Confirmed", totals.confirmed, `${share}% of the stock`),
   ];

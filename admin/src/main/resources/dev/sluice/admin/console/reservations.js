@@ -4,7 +4,7 @@ import { badge, button, h, pagedTable, toast } from "./dom.js";
 import { lines, moment, words } from "./format.js";
 import { checkbox, dialog, input, select } from "./forms.js";
 
-const STATUSES = ["held", "confirmed", "rejected", "cancelled", "expired", "refunded"];
+const STATUSES = ["queued", "held", "confirmed", "rejected", "cancelled", "expired", "refunded"];
 
 function note(reservation) {
   if (reservation.reason) return words(reservation.reason);
@@ -33,7 +33,7 @@ async function download(path, query, name) {
 export function reservationsTab(sale) {
   const path = `${salePath(sale.id)}/reservations`;
   const buyer = input("buyer", { type: "search", placeholder: "A buyer's exact id", ariaLabel: "Buyer" });
-  const statuses = [["", "Any status"], ...STATUSES.map((status) => [status, words(status)])];
+  const statuses = [["", "All with a verdict"], ...STATUSES.map((status) => [status, words(status)])];
   const status = select("status", statuses, { ariaLabel: "Status", onchange: () => list.restart() });
   const filter = () => ({ buyer: buyer.value.trim(), status: status.value });
   const refund = (row) =>
@@ -47,7 +47,7 @@ export function reservationsTab(sale) {
       ["Buyer", (row) => [row.buyer, h("small", h("code", row.id))], "name"],
       ["Items", (row) => [lines(row), row.reference && h("small", row.reference)]],
       ["Status", (row) => [badge(row.status), h("small", note(row))]],
-      ["Asked", (row) => moment(row.queued_at), "time"],
+      ["Asked", (row) => row.queued_at && moment(row.queued_at), "time"],
       ["", refund, "number"],
     ],
     async load(after) {

@@ -42,6 +42,14 @@ function deleteDialog(sale) {
   dialog({ title, label: "Delete sale", kind: "danger", submit }, h("p", "Its items, rules and allow list go with it."));
 }
 
+function endDialog(sale, change) {
+  const submit = () => change("PATCH", "", { json: { ends_at: "now", paused: false } });
+  dialog(
+    { title: `End ${sale.id} now?`, label: "End sale", kind: "danger", submit },
+    h("p", "Nobody else can buy. Buyers who hold units can still pay for them."),
+  );
+}
+
 function archiveDialog(sale, change) {
   dialog(
     { title: `Archive ${sale.id}?`, label: "Archive sale", kind: "danger", submit: () => change("POST", "/archive") },
@@ -57,7 +65,7 @@ function actions({ state, paused }, latest, change) {
     button("Edit", open(editDialog)),
     button("Allow list", open(allowListDialog)),
     button("Change stock", open(stockDialog)),
-    state === "scheduled" && button("Delete", open(deleteDialog)),
+    state === "scheduled" ? button("Delete", open(deleteDialog)) : state !== "ended" && button("End", open(endDialog)),
     state === "ended" ? button("Archive", open(archiveDialog)) : button(paused ? "Resume" : "Pause", togglePause, "primary"),
   ];
 }
