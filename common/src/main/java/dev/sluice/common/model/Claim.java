@@ -1,5 +1,7 @@
 package dev.sluice.common.model;
 
+import java.util.function.IntToLongFunction;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +40,21 @@ public record Claim(
       }
     }
     return units() <= limit;
+  }
+
+  /** Why this much free stock of each item is not enough, or null if it is. */
+  public @Nullable Code shortage(IntToLongFunction free) {
+    Code shortage = null;
+    for (Line line : lines) {
+      long units = free.applyAsLong(line.item());
+      if (units <= 0) {
+        return Code.SOLD_OUT;
+      }
+      if (units < line.quantity()) {
+        shortage = Code.INSUFFICIENT_STOCK;
+      }
+    }
+    return shortage;
   }
 
   /** Whether both ask for the same things, in any order and on whatever terms. */

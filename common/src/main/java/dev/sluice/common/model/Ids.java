@@ -8,7 +8,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
 /**
- * Derives ids, which are stored, so the derivation never changes. The sale's random key salts every
+ * Derives ids, which are stored, so the derivation never changes. The sale's salt goes into every
  * hash: nobody can search for a name that collides with another buyer's. Not thread-safe.
  */
 public final class Ids {
@@ -24,7 +24,7 @@ public final class Ids {
   }
 
   public long buyer(Sale sale, String buyer) {
-    return hash(sale.key(), buyer);
+    return hash(sale.salt(), buyer);
   }
 
   /** The id for a buyer, given as the result of {@link #buyer}, and an idempotency key. */

@@ -77,6 +77,11 @@ public final class Packer {
     return buffer.position();
   }
 
+  /** Starts again, in the same memory. */
+  public void clear() {
+    buffer.clear();
+  }
+
   /** Overwrites the two bytes at {@code start} with the number of bytes written since then. */
   void closeU16(int start) {
     buffer.putShort(start, (short) (size() - start));

@@ -24,6 +24,12 @@ public final class Problem extends RuntimeException {
     return new Problem(Code.UNKNOWN_SALE, "There is no sale with this id.");
   }
 
+  public static Problem alreadyStarted() {
+    return new Problem(
+        Code.ALREADY_STARTED,
+        "The sale has started, so it can no longer be replaced, deleted or given another start.");
+  }
+
   public static Problem unknownReservation() {
     return new Problem(Code.UNKNOWN_RESERVATION, "This sale has no reservation with this id.");
   }

@@ -44,6 +44,13 @@ public final class ReservationFormat {
     out.closeU16(start);
   }
 
+  /** Packs reservations back to back. */
+  public static byte[] writeAll(List<Reservation> reservations) {
+    Packer out = new Packer(reservations.size() * USUAL_BYTES);
+    reservations.forEach(reservation -> write(out, reservation));
+    return out.toBytes();
+  }
+
   public static Reservation read(Unpacker in) {
     int end = in.position() + in.u16();
     Reservation reservation = readFields(in);

@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 /**
  * A reservation's id. The first half tells the buyer, and with it the lane.
  *
- * @param buyer a hash of the sale's secret key and the buyer
- * @param key a hash of the sale's secret key, the buyer and the idempotency key
+ * @param buyer a hash of the sale's salt and the buyer
+ * @param key a hash of the sale's salt, the buyer and the idempotency key
  */
 public record ReservationId(long buyer, long key) {
   public static final int BYTES = 16;

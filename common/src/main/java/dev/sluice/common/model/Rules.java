@@ -44,6 +44,16 @@ public record Rules(
         showStock);
   }
 
+  /** Throws a problem if two of the rules contradict each other. */
+  public void check() {
+    if (endsAt != 0 && endsAt <= startsAt) {
+      throw Problem.invalid("ends_at must be later than starts_at.");
+    }
+    if (maxHoldSeconds < holdSeconds) {
+      throw Problem.invalid("max_hold_seconds must be at least hold_seconds.");
+    }
+  }
+
   public boolean ended(long now) {
     return endsAt != 0 && now >= endsAt;
   }

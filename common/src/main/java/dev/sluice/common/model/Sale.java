@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 public final class Sale {
   private final String id;
   private final long key;
+  private final long salt;
   private final List<String> skus;
   private final List<Lane> lanes;
   private final boolean rehearsal;
@@ -17,12 +18,14 @@ public final class Sale {
   /**
    * Describes a sale.
    *
-   * @param key a random, secret multiple of {@link Bounds#LANES}; replacing a sale changes it
+   * @param key a random multiple of {@link Bounds#LANES}; replacing a sale changes it
+   * @param salt the secret in its buyers' hashes; replacing a sale keeps it, and so its allow list
    * @param partitions each lane's Kafka partition
    */
-  public Sale(String id, long key, List<String> skus, List<Integer> partitions, boolean rehearsal) {
+  public Sale(String id, long key, long salt, List<String> skus, List<Integer> partitions, boolean rehearsal) {
     this.id = id;
     this.key = key;
+    this.salt = salt;
     this.skus = List.copyOf(skus);
     this.rehearsal = rehearsal;
     this.lanes =
@@ -40,6 +43,14 @@ public final class Sale {
 
   public long key() {
     return key;
+  }
+
+  public long salt() {
+    return salt;
+  }
+
+  public List<Long> laneIds() {
+    return lanes.stream().map(Lane::id).toList();
   }
 
   public List<String> skus() {
@@ -61,6 +72,12 @@ public final class Sale {
       throw new Problem(Code.UNKNOWN_SKU, "This sale has no SKU " + Names.quote(sku) + ".");
     }
     return item;
+  }
+
+  /** A lane's even share of an item's units. Each item's remainder starts at another lane. */
+  public int share(int units, int item, long lane) {
+    int place = Math.floorMod(Lane.number(lane) - item, lanes.size());
+    return units / lanes.size() + (place < units % lanes.size() ? 1 : 0);
   }
 
   /** The lane of a buyer, given as the first half of a reservation id. */

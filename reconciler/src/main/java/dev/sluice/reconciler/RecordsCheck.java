@@ -1,0 +1,125 @@
+package dev.sluice.reconciler;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.common.model.Bounds;
+import dev.sluice.reserver.Gate;
+import dev.sluice.reserver.GateScans;
+import java.util.HashSet;
+import dev.sluice.common.model.Hashes;
+import java.util.HexFormat;
+import com.google.common.collect.Iterators;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.stream.LongStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.common.model.Reservation;
+import dev.sluice.common.model.ReservationId;
+import dev.sluice.common.model.Sale;
+import java.util.Set;
+import dev.sluice.ledger.Snapshot;
+import dev.sluice.common.model.Status;
+
+/**
+ * Compares every record, the list of buyers and the allow list of a gate with a snapshot. The gate
+ * moves on meanwhile, so a record that differs is only a suspect: it is read again, and counts if
+ * no entry after the gate's version explains it.
+ */
+final class RecordsCheck {
+  /** One is reason enough for a rebuild. */
+  private static final int MOST_FINDINGS = 20;
+
+  private final Stores stores;
+  private final Sale sale;
+  private final long lane;
+  private final LedgerCopy copy;
+  private final Pace pace;
+  private final Gate gate;
+  private final List<Finding> findings = new ArrayList<>();
+
+  RecordsCheck(Stores stores, Sale sale, long lane, LedgerCopy copy, Pace pace) {
+    this.stores = stores;
+    this.sale = sale;
+    this.lane = lane;
+    this.copy = copy;
+    this.pace = pace;
+    gate = stores.redis().gate(lane);
+  }
+
+  List<Finding> run() {
+    GateScans.each(
+        gate.scans()::records,
+        page -> {
+          page.unreadable().forEach(field -> report("record", "a record", "unreadable bytes at " + HexFormat.of().formatHex(field)));
+          verify(page.found().stream().filter(record -> !copy.match(record)).map(Reservation::id).toList());
+          pace.rest();
+        });
+    Iterators.partition(copy.unmet(), Bounds.ENTRY_CHANGES).forEachRemaining(this::verify);
+    long[] listed = Hashes.distinct(gate.scans().buyers());
+    long unlisted = copy.buyersMet().filter(buyer -> Arrays.binarySearch(listed, buyer) < 0).count();
+    if (unlisted > 0) {
+      report("buyers", "every buyer with a record", unlisted + " missing");
+    }
+    checkAllowList();
+    return findings;
+  }
+
+  private void verify(List<ReservationId> suspects) {
+    if (suspects.isEmpty() || findings.size() == MOST_FINDINGS) {
+      return;
+    }
+    List<List<ReservationId>> parts = Lists.partition(suspects, Bounds.ENTRY_CHANGES);
+    if (parts.size() > 1) {
+      parts.forEach(this::verify);
+      return;
+    }
+    Gate.Reading reading = Async.join(gate.upkeep().verify(suspects));
+    Set<ReservationId> unexplained = new HashSet<>(suspects);
+    Map<ReservationId, Reservation> stored =
+        Snapshot.read(
+            stores.database(),
+            lane,
+            snapshot -> {
+              snapshot.entriesAfter(
+                  reading.version(),
+                  entry -> entry.changes().forEach(change -> unexplained.remove(change.reservation().id())));
+              return snapshot.find(unexplained);
+            });
+    for (ReservationId id : unexplained) {
+      Reservation truth = stored.get(id);
+      Reservation record = reading.records().get(id);
+      if (truth == null ? record == null || record.status() != Status.QUEUED : !truth.equals(record)) {
+        report("record", id + " " + describe(truth), id + " " + describe(record));
+      }
+    }
+  }
+
+  /** Skipped if the list is replaced on the way. */
+  private void checkAllowList() {
+    long listId = Async.join(gate.scans().listSize()).id();
+    LongStream.Builder scanned = LongStream.builder();
+    GateScans.each(gate.scans()::allowList, page -> page.found().forEach(bucket -> Arrays.stream(bucket).forEach(scanned)));
+    long[] found = Hashes.distinct(scanned.build().toArray());
+    Optional<long[]> truth =
+        Snapshot.read(
+            stores.database(),
+            lane,
+            snapshot -> snapshot.stored().rules().listId() == listId ? Optional.of(snapshot.allowList()) : Optional.empty());
+    if (truth.isPresent() && !Arrays.equals(truth.get(), found)) {
+      report("allow_list", truth.get().length, found.length);
+    }
+  }
+
+  private void report(String kind, Object expected, Object found) {
+    if (findings.size() < MOST_FINDINGS) {
+      findings.add(Finding.ofLane(sale, lane, kind, expected, found));
+    }
+  }
+
+  private static String describe(@Nullable Reservation reservation) {
+    return reservation == null ? "absent" : reservation.status().wire() + " at version " + reservation.version();
+  }
+}
