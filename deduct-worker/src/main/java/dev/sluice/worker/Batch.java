@@ -1,18 +1,18 @@
 package dev.sluice.worker;
 
-import java.util.ArrayList;
 import dev.sluice.common.model.Command;
+import dev.sluice.common.model.Position;
 import dev.sluice.common.queue.CommandFormat;
 import dev.sluice.common.queue.CommandLog;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.HashMap;
 import dev.sluice.ledger.Ledger;
+import dev.sluice.ledger.Positions;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.common.model.Position;
-import dev.sluice.ledger.Positions;
 import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The records of one transaction, decoded, and the log positions that it moves. */
 final class Batch {
@@ -44,10 +44,12 @@ final class Batch {
         break;
       } else if (decoded instanceof CommandFormat.Garbage bad) {
         garbage.put(record, bad.reason());
-      } else if (decoded instanceof CommandFormat.Commands sound && sound.lane() != CommandFormat.NO_LANE) {
+      } else if (decoded instanceof CommandFormat.Commands sound
+          && sound.lane() != CommandFormat.NO_LANE) {
         parcels.add(new Ledger.Parcel<>(record, sound.lane(), sound.commands()));
         commands += sound.commands().size();
-        onlyPurchases &= sound.commands().stream().allMatch(one -> one.kind() == Command.Kind.RESERVE);
+        onlyPurchases &=
+            sound.commands().stream().allMatch(one -> one.kind() == Command.Kind.RESERVE);
       }
     }
     moves.put(partition, new Positions.Move(from, to));

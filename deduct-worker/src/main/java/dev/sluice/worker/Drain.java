@@ -1,17 +1,17 @@
 package dev.sluice.worker;
 
+import com.codahale.metrics.Counter;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.queue.CommandLog;
+import dev.sluice.common.queue.DeadLetters;
 import dev.sluice.common.runtime.Async;
 import dev.sluice.common.runtime.Buckets;
-import dev.sluice.common.queue.CommandLog;
-import com.codahale.metrics.Counter;
-import dev.sluice.common.queue.DeadLetters;
-import java.time.Duration;
-import dev.sluice.common.model.Entry;
+import dev.sluice.common.runtime.Metrics;
 import dev.sluice.ledger.Ledger;
+import dev.sluice.ledger.Positions;
+import java.time.Duration;
 import java.util.List;
 import org.slf4j.LoggerFactory;
-import dev.sluice.common.runtime.Metrics;
-import dev.sluice.ledger.Positions;
 
 /** Reads commands and has the ledger decide them, one transaction a poll. */
 final class Drain {
@@ -42,7 +42,13 @@ final class Drain {
   private int inWindow;
   private boolean paced;
 
-  Drain(Ledger ledger, CommandLog log, Placement placement, DeadLetters deadLetters, Pusher pusher, Metrics metrics) {
+  Drain(
+      Ledger ledger,
+      CommandLog log,
+      Placement placement,
+      DeadLetters deadLetters,
+      Pusher pusher,
+      Metrics metrics) {
     this.ledger = ledger;
     this.log = log;
     this.placement = placement;

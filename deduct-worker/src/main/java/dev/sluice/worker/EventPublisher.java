@@ -1,32 +1,31 @@
 package dev.sluice.worker;
 
-import java.util.ArrayList;
 import com.codahale.metrics.Counter;
-import dev.sluice.ledger.Database;
-import java.time.Duration;
-import dev.sluice.common.model.Entry;
-import dev.sluice.common.queue.Events;
-import java.util.HashMap;
-import dev.sluice.common.queue.KafkaSettings;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.common.runtime.Metrics;
-import dev.sluice.ledger.Outbox;
-import dev.sluice.common.queue.Outlet;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.sluice.common.model.Reservation;
-import dev.sluice.common.model.Sale;
-import dev.sluice.ledger.Sales;
-import java.util.Set;
-import dev.sluice.common.model.Status;
-import dev.sluice.common.model.Stock;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
-import java.util.concurrent.TimeUnit;
-
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Reservation;
+import dev.sluice.common.model.Sale;
+import dev.sluice.common.model.Status;
+import dev.sluice.common.model.Stock;
+import dev.sluice.common.queue.Events;
+import dev.sluice.common.queue.KafkaSettings;
+import dev.sluice.common.queue.Outlet;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.ledger.Database;
+import dev.sluice.ledger.Outbox;
+import dev.sluice.ledger.Sales;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Turns journal entries into events. Any worker may take any sale's turn. */
 final class EventPublisher implements AutoCloseable {
@@ -95,7 +94,11 @@ final class EventPublisher implements AutoCloseable {
 
   /** One lane's entry says exactly when a one-lane sale ran out. Other sales are added up now. */
   private static void items(
-      Source source, Entry entry, Set<Integer> soldOut, Supplier<List<Stock>> overAllLanes, Waves waves) {
+      Source source,
+      Entry entry,
+      Set<Integer> soldOut,
+      Supplier<List<Stock>> overAllLanes,
+      Waves waves) {
     for (Entry.StockChange change : entry.stock()) {
       int item = change.item();
       int available = change.after().available();

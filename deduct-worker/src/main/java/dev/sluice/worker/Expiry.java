@@ -1,31 +1,32 @@
 package dev.sluice.worker;
 
+import static java.util.Objects.requireNonNull;
+
+import com.codahale.metrics.Counter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Lane;
+import dev.sluice.common.queue.Marks;
+import dev.sluice.common.queue.Topics;
 import dev.sluice.common.runtime.Async;
 import dev.sluice.common.runtime.Complaint;
-import java.util.concurrent.CompletableFuture;
-import com.codahale.metrics.Counter;
+import dev.sluice.common.runtime.Metrics;
 import dev.sluice.ledger.Database;
+import dev.sluice.ledger.Holds;
+import dev.sluice.ledger.Positions;
+import dev.sluice.reserver.Inspection;
+import dev.sluice.reserver.Redis;
 import java.time.Duration;
-import dev.sluice.common.model.Entry;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.sluice.ledger.Holds;
-import dev.sluice.reserver.Inspection;
-import com.google.common.collect.Iterables;
-import dev.sluice.common.model.Lane;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.sluice.common.queue.Marks;
-import dev.sluice.common.runtime.Metrics;
-import dev.sluice.ledger.Positions;
-import dev.sluice.reserver.Redis;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import dev.sluice.common.queue.Topics;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Supplier;
 
 /**
  * Expires the holds of this worker's partitions. A hold expires only once the ledger has passed a
@@ -53,7 +54,13 @@ final class Expiry {
   private volatile long backlog;
   private volatile long overdue;
 
-  Expiry(Database database, Redis redis, Topics topics, Supplier<Set<Integer>> partitions, Pusher pusher, Metrics metrics) {
+  Expiry(
+      Database database,
+      Redis redis,
+      Topics topics,
+      Supplier<Set<Integer>> partitions,
+      Pusher pusher,
+      Metrics metrics) {
     this.holds = new Holds(database);
     this.redis = redis;
     this.marks = new Marks(topics, new Positions(database)::progress);

@@ -1,21 +1,22 @@
 package dev.sluice.worker;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import dev.sluice.common.model.Position;
 import dev.sluice.common.queue.CommandLog;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.sluice.common.queue.Topics;
+import dev.sluice.common.runtime.Metrics;
 import dev.sluice.ledger.Database;
+import dev.sluice.ledger.Positions;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.sluice.common.runtime.Metrics;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.common.model.Position;
-import dev.sluice.ledger.Positions;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import java.util.concurrent.TimeUnit;
-import dev.sluice.common.queue.Topics;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Keeps the consumer where the ledger says that it should be. Once a second it holds the ledger's
@@ -62,7 +63,8 @@ final class Placement {
   }
 
   void awaitNewerWorker(int partition, int format) {
-    LOG.error("Partition {} has a record of format {} and waits for a newer worker", partition, format);
+    LOG.error(
+        "Partition {} has a record of format {} and waits for a newer worker", partition, format);
     log.pause(partition);
     waiting.add(partition);
   }
@@ -102,9 +104,14 @@ final class Placement {
       log.pause(partition);
       return true;
     }
-    if (end.contradicts(stored) || (log.lost(partition) && stored.equals(positions.get(partition)))) {
-      LOG.warn("Partition {} no longer has offset {}; reading it again from its start", partition, stored.offset());
-      ledger.restart(new Positions.Move(stored, stored.restart(end.topicId(), topics.start(partition))));
+    if (end.contradicts(stored)
+        || (log.lost(partition) && stored.equals(positions.get(partition)))) {
+      LOG.warn(
+          "Partition {} no longer has offset {}; reading it again from its start",
+          partition,
+          stored.offset());
+      ledger.restart(
+          new Positions.Move(stored, stored.restart(end.topicId(), topics.start(partition))));
       return false;
     }
     if (!log.placed(partition) || !stored.equals(positions.get(partition))) {
@@ -112,6 +119,7 @@ final class Placement {
       reached(stored);
       return true;
     }
-    return end.offset() == stored.offset() || stalls.merge(partition, 1, Integer::sum) < STALLED_CHECKS;
+    return end.offset() == stored.offset()
+        || stalls.merge(partition, 1, Integer::sum) < STALLED_CHECKS;
   }
 }

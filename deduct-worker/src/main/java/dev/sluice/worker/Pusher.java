@@ -1,28 +1,29 @@
 package dev.sluice.worker;
 
+import static java.util.Objects.requireNonNull;
+
+import com.codahale.metrics.Counter;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
-import java.util.concurrent.ConcurrentHashMap;
-import com.codahale.metrics.Counter;
-import java.time.Duration;
-import dev.sluice.common.model.Entry;
-import java.util.EnumSet;
-import dev.sluice.reserver.Follower;
-import dev.sluice.common.model.Journal;
-import java.util.List;
 import com.google.common.cache.LoadingCache;
-import org.slf4j.LoggerFactory;
-import dev.sluice.common.runtime.Loop;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import dev.sluice.common.runtime.Metrics;
-import dev.sluice.reserver.Redis;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import dev.sluice.common.model.Status;
-import dev.sluice.reserver.Unavailable;
 import com.google.common.util.concurrent.Uninterruptibles;
-import static java.util.Objects.requireNonNull;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Journal;
+import dev.sluice.common.model.Status;
+import dev.sluice.common.runtime.Loop;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.reserver.Follower;
+import dev.sluice.reserver.Redis;
+import dev.sluice.reserver.Unavailable;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.slf4j.LoggerFactory;
 
 /** Sends committed entries to their gates, and never makes its caller wait for Redis. */
 final class Pusher implements AutoCloseable {
@@ -35,7 +36,8 @@ final class Pusher implements AutoCloseable {
   private final LoadingCache<Long, Follower> followers;
   private final Semaphore room = new Semaphore(IN_FLIGHT);
   private final Set<Long> behind = ConcurrentHashMap.newKeySet();
-  private final Loop catchingUp = Loop.every("Catching gates up", Duration.ofMillis(250), this::catchUp);
+  private final Loop catchingUp =
+      Loop.every("Catching gates up", Duration.ofMillis(250), this::catchUp);
 
   Pusher(Redis redis, Journal journal, Metrics metrics) {
     this.redis = redis;
@@ -44,12 +46,15 @@ final class Pusher implements AutoCloseable {
         Maps.toMap(
             EnumSet.complementOf(EnumSet.of(Status.QUEUED)),
             status -> metrics.counter(Metrics.labelled("changes_total", "status", status.wire())));
-    followers = CacheBuilder.newBuilder().maximumSize(10_000).build(CacheLoader.from(this::follower));
+    followers =
+        CacheBuilder.newBuilder().maximumSize(10_000).build(CacheLoader.from(this::follower));
     catchingUp.start();
   }
 
   void push(Entry entry) {
-    entry.changes().forEach(change -> requireNonNull(changes.get(change.reservation().status())).inc());
+    entry
+        .changes()
+        .forEach(change -> requireNonNull(changes.get(change.reservation().status())).inc());
     long lane = entry.lane();
     int weight = weight(entry);
     if (!room.tryAcquire(weight)) {
@@ -91,7 +96,8 @@ final class Pusher implements AutoCloseable {
       try {
         followers.getUnchecked(lane).catchUp();
       } catch (Unavailable e) {
-        LoggerFactory.getLogger(Pusher.class).debug("Lane {} is left to the reconciler: {}", lane, e.getMessage());
+        LoggerFactory.getLogger(Pusher.class)
+            .debug("Lane {} is left to the reconciler: {}", lane, e.getMessage());
       } catch (RuntimeException e) {
         behind.add(lane);
         throw e;

@@ -1,20 +1,20 @@
 package dev.sluice.worker;
 
 import dev.sluice.common.queue.CommandLog;
-import dev.sluice.ledger.Database;
 import dev.sluice.common.queue.DeadLetters;
-import java.time.Duration;
-import dev.sluice.ledger.JournalRows;
 import dev.sluice.common.queue.KafkaSettings;
-import dev.sluice.ledger.Ledger;
+import dev.sluice.common.queue.Topics;
 import dev.sluice.common.runtime.Loop;
 import dev.sluice.common.runtime.Metrics;
-import java.util.Optional;
-import dev.sluice.reserver.Redis;
 import dev.sluice.common.runtime.Resources;
 import dev.sluice.common.runtime.Role;
 import dev.sluice.common.runtime.Settings;
-import dev.sluice.common.queue.Topics;
+import dev.sluice.ledger.Database;
+import dev.sluice.ledger.JournalRows;
+import dev.sluice.ledger.Ledger;
+import dev.sluice.reserver.Redis;
+import java.time.Duration;
+import java.util.Optional;
 
 /** The worker role: four loops, so that no store's trouble holds up work that does not need it. */
 public final class Worker implements Role {

@@ -1,17 +1,16 @@
 package dev.sluice.ledger;
 
+import com.google.common.primitives.Longs;
 import dev.sluice.common.model.Bounds;
 import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Hashes;
 import dev.sluice.common.model.Lane;
-import java.util.List;
-import java.util.stream.LongStream;
-import com.google.common.primitives.Longs;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Sale;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-
+import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 
 /** Each lane's part of its sale's allow list. Only the newest list is kept. */
@@ -35,7 +34,8 @@ public final class AllowLists {
           handle.execute("set local idle_in_transaction_session_timeout = '30s'");
           StoredSale now = SaleMaker.lock(handle, sale.id()).orElseThrow(Problem::unknownSale);
           if (now.sale().salt() != sale.salt()) {
-            throw new Problem(Code.UNAVAILABLE, "The sale was deleted meanwhile. Send the list again.");
+            throw new Problem(
+                Code.UNAVAILABLE, "The sale was deleted meanwhile. Send the list again.");
           }
           write(handle, now.sale(), combine(handle, now.sale(), hashes, add));
           // Jdbi gives a nested transaction on this thread the same connection.
@@ -62,11 +62,13 @@ public final class AllowLists {
 
   static long[] read(Handle handle, Sale sale) {
     return Hashes.distinct(
-        Longs.concat(sale.laneIds().stream().map(lane -> read(handle, lane)).toArray(long[][]::new)));
+        Longs.concat(
+            sale.laneIds().stream().map(lane -> read(handle, lane)).toArray(long[][]::new)));
   }
 
   static void write(Handle handle, Sale sale, long[] sorted) {
-    List<LongStream.Builder> parts = sale.lanes().stream().map(lane -> LongStream.builder()).toList();
+    List<LongStream.Builder> parts =
+        sale.lanes().stream().map(lane -> LongStream.builder()).toList();
     for (long hash : sorted) {
       parts.get(sale.laneOf(hash).number()).add(hash);
     }

@@ -1,14 +1,13 @@
 package dev.sluice.ledger;
 
 import dev.sluice.common.model.Code;
-import java.util.function.Consumer;
 import dev.sluice.common.model.Entry;
-import java.util.List;
-import java.util.Optional;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Stock;
-
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /** A change to a whole sale, made while it and all its lanes are locked. */
@@ -48,7 +47,8 @@ public final class Amendment {
     if (rules.equals(stored.rules())) {
       return;
     }
-    if (rules.startsAt() != stored.rules().startsAt() && posting.now() >= stored.rules().startsAt()) {
+    if (rules.startsAt() != stored.rules().startsAt()
+        && posting.now() >= stored.rules().startsAt()) {
       throw Problem.alreadyStarted();
     }
     SaleMaker.bind(
@@ -86,7 +86,8 @@ public final class Amendment {
   }
 
   public void remember(String key, int item, int delta) {
-    handle.execute("insert into stock_changes values (?, ?, ?, ?)", stored.sale().key(), key, item, delta);
+    handle.execute(
+        "insert into stock_changes values (?, ?, ?, ?)", stored.sale().key(), key, item, delta);
   }
 
   /** Archives a sale that has ended and holds nothing. A claim that comes later is rejected. */

@@ -1,9 +1,10 @@
 package dev.sluice.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.common.model.Json;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The record of audits, rebuilds and alarms. */
 public final class Audits {
@@ -19,7 +20,10 @@ public final class Audits {
         database.transaction(
             handle ->
                 handle
-                    .select("insert into audits (kind, report) values (?, ?::json) returning id", kind, report.toString())
+                    .select(
+                        "insert into audits (kind, report) values (?, ?::json) returning id",
+                        kind,
+                        report.toString())
                     .mapTo(Long.class)
                     .one());
     return identified(id, kind, report);
@@ -32,7 +36,10 @@ public final class Audits {
         .withHandle(
             handle ->
                 handle
-                    .select("select id, kind, report::text from audits where id < ? order by id desc limit ?", id, limit)
+                    .select(
+                        "select id, kind, report::text from audits where id < ? order by id desc limit ?",
+                        id,
+                        limit)
                     .map(
                         (row, context) ->
                             identified(
@@ -42,7 +49,9 @@ public final class Audits {
                     .list());
   }
 
-  /** Seconds since every sale was last audited and repaired, or else since the first sale was made. */
+  /**
+   * Seconds since every sale was last audited and repaired, or else since the first sale was made.
+   */
   public double age() {
     return database
         .jdbi()

@@ -1,26 +1,27 @@
 package dev.sluice.ledger;
 
-import java.util.ArrayList;
-import dev.sluice.common.model.Bounds;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sluice.common.model.Bounds;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Command;
 import dev.sluice.common.model.Entry;
-import java.util.HashMap;
 import dev.sluice.common.model.Head;
 import dev.sluice.common.model.Line;
-import java.util.List;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Status;
 import dev.sluice.common.model.Stock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ledger's rules for one lane: from a state and commands to journal entries. It does no I/O.
@@ -194,7 +195,9 @@ public final class Book {
     long now = occasion.now();
     move(
         row,
-        refusal == null ? Reservation.granted(claim, now) : Reservation.rejected(claim, refusal, now),
+        refusal == null
+            ? Reservation.granted(claim, now)
+            : Reservation.rejected(claim, refusal, now),
         false,
         actor);
     return row;
@@ -234,7 +237,8 @@ public final class Book {
   private void move(Row row, Reservation next, boolean writeOff, String actor) {
     for (Line line : next.claim().lines()) {
       int units = line.quantity();
-      Stock counted = stock(line.item()).count(row.state.status(), -units).count(next.status(), units);
+      Stock counted =
+          stock(line.item()).count(row.state.status(), -units).count(next.status(), units);
       set(line.item(), writeOff ? counted.resize(-Math.min(units, counted.stock())) : counted);
     }
     row.state = next;

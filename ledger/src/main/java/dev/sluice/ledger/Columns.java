@@ -1,18 +1,17 @@
 package dev.sluice.ledger;
 
-import java.util.Collection;
-import java.util.function.Function;
+import com.google.common.base.Verify;
 import com.google.common.primitives.Ints;
-import java.util.List;
 import com.google.common.primitives.Longs;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
-import com.google.common.base.Verify;
-
 import org.jdbi.v3.core.argument.Argument;
+import org.jspecify.annotations.Nullable;
 
 /** Turns lists into the array parameters of set-based statements, and array columns into lists. */
 final class Columns {

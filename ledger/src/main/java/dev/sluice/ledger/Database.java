@@ -1,29 +1,30 @@
 package dev.sluice.ledger;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.sql.Connection;
-import org.jdbi.v3.core.ConnectionException;
-import org.jdbi.v3.core.HandleCallback;
-import java.util.HashMap;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import dev.sluice.common.runtime.Metrics;
-import java.util.Optional;
-import java.sql.SQLException;
-import dev.sluice.common.runtime.Settings;
-import org.jdbi.v3.core.statement.StatementExceptions;
-
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.common.runtime.Settings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The connection pool, and the two kinds of transaction. It never waits for the server to start. */
+/**
+ * The connection pool, and the two kinds of transaction. It never waits for the server to start.
+ */
 public final class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final int SCHEMA_VERSION = 1;
@@ -176,7 +177,10 @@ public final class Database implements AutoCloseable {
   }
 
   private static int schemaVersion(Handle handle) {
-    if (handle.select("select to_regclass('flyway_schema_history') is null").mapTo(Boolean.class).one()) {
+    if (handle
+        .select("select to_regclass('flyway_schema_history') is null")
+        .mapTo(Boolean.class)
+        .one()) {
       return 0;
     }
     return handle

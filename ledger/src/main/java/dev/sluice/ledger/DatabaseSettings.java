@@ -1,18 +1,18 @@
 package dev.sluice.ledger;
 
-import java.sql.Connection;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Properties;
-import java.sql.SQLException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.common.runtime.SettingError;
 import dev.sluice.common.runtime.Settings;
 import java.net.URL;
 import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
 /** Where PostgreSQL is. */

@@ -1,17 +1,18 @@
 package dev.sluice.ledger;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Preconditions;
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Head;
-import java.util.List;
 import dev.sluice.common.model.Packer;
-import com.google.common.base.Preconditions;
 import dev.sluice.common.model.ReservationFormat;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.RulesFormat;
 import dev.sluice.common.model.Stock;
 import dev.sluice.common.model.Unpacker;
-import static java.util.Objects.requireNonNullElse;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The body of a journal entry; the rest of it is in columns.

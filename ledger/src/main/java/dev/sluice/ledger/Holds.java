@@ -1,13 +1,13 @@
 package dev.sluice.ledger;
 
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Lane;
+import dev.sluice.common.model.Reservation;
 import java.util.BitSet;
 import java.util.Collection;
-import dev.sluice.common.model.Entry;
 import java.util.HashMap;
-import dev.sluice.common.model.Lane;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.common.model.Reservation;
 
 /** Finds the holds that are due, and expires them. */
 public final class Holds {

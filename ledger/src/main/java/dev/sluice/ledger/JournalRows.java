@@ -3,10 +3,9 @@ package dev.sluice.ledger;
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Head;
 import dev.sluice.common.model.Journal;
-import java.util.List;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-
+import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /** The journal table. */
@@ -74,7 +73,9 @@ public final class JournalRows implements Journal {
   static List<Entry> after(Handle handle, long lane, long version, int limit) {
     return handle
         .select(
-            "select " + COLUMNS + " from journal where lane = ? and version > ? order by version limit ?",
+            "select "
+                + COLUMNS
+                + " from journal where lane = ? and version > ? order by version limit ?",
             lane,
             version,
             limit)

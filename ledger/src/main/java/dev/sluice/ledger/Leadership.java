@@ -1,13 +1,12 @@
 package dev.sluice.ledger;
 
 import java.sql.Connection;
-import org.jdbi.v3.core.ConnectionException;
-import org.jspecify.annotations.Nullable;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-
 import java.sql.Statement;
+import org.jdbi.v3.core.ConnectionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Elects one reconciler with an advisory lock. The server ends the session of a leader that stops

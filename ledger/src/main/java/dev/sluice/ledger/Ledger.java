@@ -1,19 +1,19 @@
 package dev.sluice.ledger;
 
+import dev.sluice.common.model.Command;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Line;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.sluice.common.model.Command;
-import java.util.function.Consumer;
-import dev.sluice.common.model.Entry;
 import java.util.HashMap;
-import dev.sluice.common.model.Line;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Decides commands, and lets others change lanes under their locks. */
 public final class Ledger {
@@ -44,7 +44,9 @@ public final class Ledger {
           for (Parcel<T> parcel : parcels) {
             String misfit = misfit(posting, parcel);
             if (misfit == null) {
-              commands.computeIfAbsent(parcel.lane(), lane -> new ArrayList<>()).addAll(parcel.commands());
+              commands
+                  .computeIfAbsent(parcel.lane(), lane -> new ArrayList<>())
+                  .addAll(parcel.commands());
             } else {
               refused.put(parcel.origin(), misfit);
             }
@@ -86,7 +88,8 @@ public final class Ledger {
 
   /** Notes that the lane's gate is about to open. It waits for whoever holds the lane's lock. */
   public void opening(long lane) {
-    database.transaction(handle -> handle.execute("update lanes set opened = true where id = ?", lane));
+    database.transaction(
+        handle -> handle.execute("update lanes set opened = true where id = ?", lane));
   }
 
   /** The lanes of all sales that are not archived. */
@@ -105,7 +108,8 @@ public final class Ledger {
         .withHandle(
             handle ->
                 handle
-                    .select("select " + LaneRow.COLUMNS + " from lanes where " + condition, arguments)
+                    .select(
+                        "select " + LaneRow.COLUMNS + " from lanes where " + condition, arguments)
                     .map((row, context) -> LaneRow.read(row))
                     .list());
   }

@@ -1,16 +1,16 @@
 package dev.sluice.ledger;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Lane;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
-
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -49,7 +49,9 @@ public final class Outbox {
           entries.stream()
               .collect(Collectors.groupingBy(entry -> Lane.saleKey(entry.lane())))
               .forEach(
-                  (key, own) -> round.add(new Due(key, own, new TreeSet<>(requireNonNull(soldOut.get(key))))));
+                  (key, own) ->
+                      round.add(
+                          new Due(key, own, new TreeSet<>(requireNonNull(soldOut.get(key))))));
           publisher.accept(round);
           for (Due due : round) {
             if (!List.copyOf(due.soldOut()).equals(soldOut.get(due.saleKey()))) {

@@ -1,11 +1,10 @@
 package dev.sluice.ledger;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
 import dev.sluice.common.model.Position;
 import dev.sluice.common.model.Progress;
-
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /** How far the ledger has read each partition. A position moves only by compare-and-set. */
@@ -94,7 +93,11 @@ public final class Positions {
                 (row, context) -> {
                   now[0] = row.getLong(6);
                   return new Position(
-                      row.getInt(1), row.getString(2), row.getLong(3), row.getInt(4), row.getInt(5));
+                      row.getInt(1),
+                      row.getString(2),
+                      row.getLong(3),
+                      row.getInt(4),
+                      row.getInt(5));
                 })
             .collect(Collectors.toMap(Position::partition, position -> position));
     return new Progress(now[0], positions);

@@ -1,27 +1,28 @@
 package dev.sluice.ledger;
 
+import com.google.common.collect.Maps;
+import dev.sluice.common.model.Command;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Hashes;
+import dev.sluice.common.model.Problem;
+import dev.sluice.common.model.Reservation;
+import dev.sluice.common.model.Stock;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import dev.sluice.common.model.Command;
-import dev.sluice.common.model.Entry;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.sluice.common.model.Hashes;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.sluice.common.model.Problem;
-import dev.sluice.common.model.Reservation;
 import java.util.Set;
-import dev.sluice.common.model.Stock;
 import java.util.concurrent.ThreadLocalRandom;
-
 import org.jdbi.v3.core.Handle;
+import org.slf4j.LoggerFactory;
 
-/** One transaction's locked lanes, each with its {@link Book}. All changes to a lane go this way. */
+/**
+ * One transaction's locked lanes, each with its {@link Book}. All changes to a lane go this way.
+ */
 public final class Posting {
   private final Handle handle;
   private final Map<Long, Book> books = new LinkedHashMap<>();
@@ -103,7 +104,8 @@ public final class Posting {
       book.load(row.item(), row.counters());
       if (!row.sealed() || !truth.equals(row.counters())) {
         LoggerFactory.getLogger(Posting.class)
-            .warn("Lane {} item {} stood at {}; counted {}", lane, row.item(), row.counters(), truth);
+            .warn(
+                "Lane {} item {} stood at {}; counted {}", lane, row.item(), row.counters(), truth);
         book.set(row.item(), truth);
       }
     }

@@ -1,26 +1,25 @@
 package dev.sluice.ledger;
 
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.nio.ByteBuffer;
+import com.google.common.primitives.Longs;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
-import java.util.Collection;
-import java.util.HashMap;
 import dev.sluice.common.model.Hashes;
 import dev.sluice.common.model.Line;
-import java.util.List;
-import com.google.common.primitives.Longs;
-import java.util.Map;
-import org.jdbi.v3.core.statement.Query;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationId;
+import dev.sluice.common.model.Status;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.sluice.common.model.Status;
-
+import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 
 /** Reads the reservations table. */
 final class ReservationRows {

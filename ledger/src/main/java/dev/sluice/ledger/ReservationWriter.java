@@ -1,22 +1,22 @@
 package dev.sluice.ledger;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
-import java.util.Collections;
-import org.jdbi.v3.core.ConnectionException;
-import java.time.Instant;
 import dev.sluice.common.model.Line;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.common.model.Packer;
 import dev.sluice.common.model.Reservation;
 import java.sql.SQLException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 

@@ -1,14 +1,14 @@
 package dev.sluice.ledger;
 
+import dev.sluice.common.model.Reservation;
+import dev.sluice.common.model.ReservationId;
+import dev.sluice.common.model.Sale;
+import dev.sluice.common.model.Status;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.sluice.common.model.Reservation;
-import dev.sluice.common.model.ReservationId;
-import dev.sluice.common.model.Sale;
-import dev.sluice.common.model.Status;
 
 /** Looks reservations up for operators. */
 public final class Reservations {
@@ -30,7 +30,8 @@ public final class Reservations {
   }
 
   /** The reservations that follow an id, in the order of the primary key. */
-  public List<Reservation> page(Sale sale, Filter filter, @Nullable ReservationId after, int limit) {
+  public List<Reservation> page(
+      Sale sale, Filter filter, @Nullable ReservationId after, int limit) {
     Status status = filter.status();
     Long buyer = filter.buyer();
     Map<String, Object> values = new HashMap<>(Map.of("limit", limit));
@@ -39,8 +40,11 @@ public final class Reservations {
     values.put("last", sale.key() + sale.lanes().size() - 1);
     if (after != null) {
       // A lower bound of its own beside the row comparison would be where the scan starts.
-      where = new StringBuilder("where (lane, buyer_hash, key_hash) > (:first, :a, :b) and lane <= :last");
-      values.putAll(Map.of("first", sale.laneOf(after.buyer()).id(), "a", after.buyer(), "b", after.key()));
+      where =
+          new StringBuilder(
+              "where (lane, buyer_hash, key_hash) > (:first, :a, :b) and lane <= :last");
+      values.putAll(
+          Map.of("first", sale.laneOf(after.buyer()).id(), "a", after.buyer(), "b", after.key()));
     }
     if (buyer != null) {
       where.append(" and lane = :lane and buyer_hash = :buyer");

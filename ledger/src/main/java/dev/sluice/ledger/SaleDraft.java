@@ -1,10 +1,10 @@
 package dev.sluice.ledger;
 
 import com.google.common.hash.Hashing;
-import java.util.List;
 import dev.sluice.common.model.Packer;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.RulesFormat;
+import java.util.List;
 
 /**
  * A sale that an operator has asked for.

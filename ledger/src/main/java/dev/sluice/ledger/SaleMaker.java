@@ -1,22 +1,21 @@
 package dev.sluice.ledger;
 
-import dev.sluice.common.model.Bounds;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sluice.common.model.Bounds;
 import dev.sluice.common.model.Code;
-import java.util.function.Consumer;
 import dev.sluice.common.model.Entry;
-import java.util.stream.IntStream;
 import dev.sluice.common.model.Lane;
-import java.util.List;
-import java.util.Optional;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Sale;
-import java.security.SecureRandom;
 import dev.sluice.common.model.Stock;
-import org.jdbi.v3.core.statement.Update;
-
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
 
 /** Creates, replaces and deletes sales. */
 public final class SaleMaker {
@@ -42,7 +41,8 @@ public final class SaleMaker {
   public Outcome put(SaleDraft draft, String actor, Consumer<Sale> retire) {
     return database.transaction(
         handle -> {
-          handle.execute("select pg_advisory_xact_lock(hashtext(current_schema || ?), 3)", draft.id());
+          handle.execute(
+              "select pg_advisory_xact_lock(hashtext(current_schema || ?), 3)", draft.id());
           StoredSale old = lock(handle, draft.id()).orElse(null);
           if (old == null) {
             create(handle, draft, random.nextLong(), new long[0], actor);
@@ -87,7 +87,9 @@ public final class SaleMaker {
     Posting locked = new Posting(handle, sale.laneIds(), Entry.Cause.RULES, "");
     boolean sold =
         handle
-            .select("select exists (select from reservations where lane = any(?))", Columns.longs(sale.laneIds()))
+            .select(
+                "select exists (select from reservations where lane = any(?))",
+                Columns.longs(sale.laneIds()))
             .mapTo(Boolean.class)
             .one();
     if (sold || locked.now() >= old.rules().startsAt()) {
@@ -116,7 +118,13 @@ public final class SaleMaker {
     rules.check();
     long key = random.nextLong(1, 1L << 46) * Bounds.LANES;
     Sale sale =
-        new Sale(draft.id(), key, salt, draft.skus(), partitions(handle, draft.lanes()), draft.rehearsal());
+        new Sale(
+            draft.id(),
+            key,
+            salt,
+            draft.skus(),
+            partitions(handle, draft.lanes()),
+            draft.rehearsal());
     insert(handle, sale, rules, draft);
     if (listed.length > 0) {
       AllowLists.write(handle, sale, listed);
@@ -159,7 +167,9 @@ public final class SaleMaker {
         .bind(
             "soldOut",
             Columns.array(
-                IntStream.range(0, sale.skus().size()).filter(item -> draft.stock().get(item) == 0).toArray()))
+                IntStream.range(0, sale.skus().size())
+                    .filter(item -> draft.stock().get(item) == 0)
+                    .toArray()))
         .execute();
   }
 
@@ -179,6 +189,8 @@ public final class SaleMaker {
     if (quietest.isEmpty()) {
       throw new Problem(Code.UNAVAILABLE, "The ledger knows no partitions; run: sluice migrate");
     }
-    return IntStream.range(0, lanes).mapToObj(lane -> quietest.get(lane % quietest.size())).toList();
+    return IntStream.range(0, lanes)
+        .mapToObj(lane -> quietest.get(lane % quietest.size()))
+        .toList();
   }
 }

@@ -1,18 +1,17 @@
 package dev.sluice.ledger;
 
-import java.util.ArrayList;
 import dev.sluice.common.model.Bounds;
-import java.util.Collections;
+import dev.sluice.common.model.Problem;
+import dev.sluice.common.model.Sale;
+import dev.sluice.common.model.Stock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.common.model.Problem;
-import org.jdbi.v3.core.result.ResultIterable;
-import dev.sluice.common.model.Sale;
-import dev.sluice.common.model.Stock;
-
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterable;
 
 /** Reads sales. */
 public final class Sales {
@@ -26,8 +25,15 @@ public final class Sales {
 
   /** Counters that are added up over items, and so may outgrow an int. */
   public record Totals(long stock, long held, long confirmed) {
+    public static Totals of(List<Stock> items) {
+      return new Totals(
+          items.stream().mapToLong(Stock::stock).sum(),
+          items.stream().mapToLong(Stock::held).sum(),
+          items.stream().mapToLong(Stock::confirmed).sum());
+    }
+
     public long available() {
-      return stock - held - confirmed;
+      return Math.max(0, stock - held - confirmed);
     }
   }
 
@@ -53,7 +59,9 @@ public final class Sales {
             handle ->
                 handle
                     .select("select id, key, archived_at is not null from sales order by id")
-                    .map((row, context) -> new Listed(row.getString(1), row.getLong(2), row.getBoolean(3)))
+                    .map(
+                        (row, context) ->
+                            new Listed(row.getString(1), row.getLong(2), row.getBoolean(3)))
                     .list());
   }
 
@@ -73,7 +81,8 @@ public final class Sales {
 
   /** Sales in id order that follow an id and whose id contains a text. */
   public List<Summary> page(String after, String containing, int limit) {
-    return summaries("where id > ? and strpos(id, ?) > 0 order by id limit ?", after, containing, limit);
+    return summaries(
+        "where id > ? and strpos(id, ?) > 0 order by id limit ?", after, containing, limit);
   }
 
   public Summary summary(String id) {
@@ -100,7 +109,9 @@ public final class Sales {
   }
 
   static ResultIterable<StoredSale> select(Handle handle, String rest, Object... arguments) {
-    return handle.select(StoredSale.SELECT + rest, arguments).map((row, context) -> StoredSale.read(row));
+    return handle
+        .select(StoredSale.SELECT + rest, arguments)
+        .map((row, context) -> StoredSale.read(row));
   }
 
   private List<Summary> summaries(String rest, Object... arguments) {
@@ -124,7 +135,10 @@ public final class Sales {
                         (row, context) ->
                             new Summary(
                                 StoredSale.read(row),
-                                new Totals(row.getLong("stock"), row.getLong("held"), row.getLong("confirmed")),
+                                new Totals(
+                                    row.getLong("stock"),
+                                    row.getLong("held"),
+                                    row.getLong("confirmed")),
                                 row.getLong("listed")))
                     .list());
   }

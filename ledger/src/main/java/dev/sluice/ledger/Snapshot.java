@@ -1,23 +1,22 @@
 package dev.sluice.ledger;
 
-import java.util.ArrayList;
-import dev.sluice.common.model.Bounds;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.function.Consumer;
-import dev.sluice.common.model.Entry;
-import java.util.function.Function;
 import com.google.common.collect.Iterators;
+import dev.sluice.common.model.Bounds;
+import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Lane;
-import java.util.List;
-import java.util.Map;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationId;
-import org.jdbi.v3.core.result.ResultIterator;
 import dev.sluice.common.model.Stock;
-
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterator;
 
 /** One lane at one version, read without locks. It is good only inside {@link #read}. */
 public final class Snapshot {
@@ -60,7 +59,8 @@ public final class Snapshot {
   /** What the counters should be, given each item's units in held and confirmed reservations. */
   public List<Stock> truth(List<Stock> counted) {
     List<Stock> truth = new ArrayList<>(counted);
-    StockRow.all(handle, lane).forEach(row -> truth.set(row.item(), row.truth(counted.get(row.item()))));
+    StockRow.all(handle, lane)
+        .forEach(row -> truth.set(row.item(), row.truth(counted.get(row.item()))));
     return truth;
   }
 

@@ -1,14 +1,13 @@
 package dev.sluice.ledger;
 
+import com.google.common.hash.Hashing;
+import dev.sluice.common.model.Packer;
+import dev.sluice.common.model.Stock;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import com.google.common.hash.Hashing;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.common.model.Packer;
-import dev.sluice.common.model.Stock;
-
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -38,7 +37,10 @@ record StockRow(long lane, int item, Stock counters, long seal) {
     boolean stockEdited =
         seal == seal(lane, item, sealedStock)
             || seal
-                == seal(lane, item, new Stock(sealedStock.stock(), counters.held(), counters.confirmed()));
+                == seal(
+                    lane,
+                    item,
+                    new Stock(sealedStock.stock(), counters.held(), counters.confirmed()));
     return stockEdited ? sealedStock : counted.resize(counters.stock());
   }
 
@@ -52,7 +54,8 @@ record StockRow(long lane, int item, Stock counters, long seal) {
   static List<StockRow> select(Handle handle, Map<Long, BitSet> items) {
     List<StockRow> keys = new ArrayList<>();
     items.forEach(
-        (lane, set) -> set.stream().forEach(item -> keys.add(new StockRow(lane, item, Stock.NONE, 0))));
+        (lane, set) ->
+            set.stream().forEach(item -> keys.add(new StockRow(lane, item, Stock.NONE, 0))));
     return handle
         .createQuery(
             """

@@ -1,12 +1,12 @@
 package dev.sluice.ledger;
 
 import dev.sluice.common.model.Code;
-import java.util.List;
 import dev.sluice.common.model.Problem;
-import java.sql.ResultSet;
 import dev.sluice.common.model.Rules;
-import java.sql.SQLException;
 import dev.sluice.common.model.Sale;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
 
 /**
  * A sale as the ledger has it.

@@ -1,8 +1,8 @@
 package dev.sluice.reconciler;
 
+import dev.sluice.common.model.Entry;
 import dev.sluice.ledger.Amendment;
 import dev.sluice.ledger.Audits;
-import dev.sluice.common.model.Entry;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +36,9 @@ final class Alarm {
             finding.found());
     var unused =
         new Audits(stores.database())
-            .add("alarm", AuditReport.describe(Reconciler.ACTOR, System.currentTimeMillis(), List.of(finding)));
+            .add(
+                "alarm",
+                AuditReport.describe(
+                    Reconciler.ACTOR, System.currentTimeMillis(), List.of(finding)));
   }
 }

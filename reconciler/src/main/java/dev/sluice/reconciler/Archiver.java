@@ -1,14 +1,14 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.ledger.Amendment;
 import dev.sluice.common.model.Code;
-import java.time.Duration;
 import dev.sluice.common.model.Entry;
-import org.slf4j.LoggerFactory;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Sale;
+import dev.sluice.ledger.Amendment;
 import dev.sluice.reserver.Totals;
 import dev.sluice.reserver.Unavailable;
+import java.time.Duration;
+import org.slf4j.LoggerFactory;
 
 /** Archives sales, which frees their memory in Redis. */
 public final class Archiver {
@@ -40,7 +40,8 @@ public final class Archiver {
       try {
         archive(id, Reconciler.ACTOR);
       } catch (Problem | Unavailable notYet) {
-        LoggerFactory.getLogger(Archiver.class).debug("Sale {} is not archived yet: {}", id, notYet.getMessage());
+        LoggerFactory.getLogger(Archiver.class)
+            .debug("Sale {} is not archived yet: {}", id, notYet.getMessage());
       }
     }
   }

@@ -1,21 +1,21 @@
 package dev.sluice.reconciler;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import dev.sluice.common.model.Sale;
 import dev.sluice.common.runtime.Async;
 import dev.sluice.ledger.Audits;
+import dev.sluice.ledger.StoredSale;
 import dev.sluice.reserver.Catalog;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import com.google.common.collect.Lists;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.common.model.Sale;
-import java.util.Set;
-import com.google.common.base.Stopwatch;
-import dev.sluice.ledger.StoredSale;
-import java.util.stream.Stream;
 
 /** The full comparison of gates with the ledger, and of the ledger's counters with its rows. */
 public final class Audit {
@@ -83,6 +83,8 @@ public final class Audit {
     if (!faults.isEmpty() && !dryRun) {
       catalog.mend(faults);
     }
-    return faults.stream().map(id -> new Finding(id, null, null, "catalog", "listed", "missing", !dryRun)).toList();
+    return faults.stream()
+        .map(id -> new Finding(id, null, null, "catalog", "listed", "missing", !dryRun))
+        .toList();
   }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.reconciler;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.common.model.Json;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** An audit's result, as it was stored. */
 public record AuditReport(ObjectNode json, List<Finding> findings) {

@@ -1,31 +1,32 @@
 package dev.sluice.reconciler;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
-import dev.sluice.ledger.Book;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.sluice.common.runtime.Complaint;
+import static java.util.Objects.requireNonNull;
+
 import com.codahale.metrics.Counter;
-import dev.sluice.reserver.Demand;
-import java.time.Duration;
-import dev.sluice.common.model.Entry;
-import java.util.HashMap;
-import java.util.function.IntToLongFunction;
-import dev.sluice.common.model.Lane;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Map;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-import java.util.Optional;
-import dev.sluice.ledger.Posting;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Lane;
 import dev.sluice.common.model.Sale;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.common.runtime.Complaint;
+import dev.sluice.ledger.Book;
+import dev.sluice.ledger.Posting;
+import dev.sluice.reserver.Demand;
 import dev.sluice.reserver.Unavailable;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Moves stock to the lanes whose buyers are waiting for it. */
 final class Balancer {
@@ -52,7 +53,14 @@ final class Balancer {
         .forEach(
             (key, dry) -> {
               try {
-                stores.sales().byKey(key).ifPresent(stored -> balance(stored.sale(), Maps.toMap(dry, lane -> requireNonNull(asked.get(lane)))));
+                stores
+                    .sales()
+                    .byKey(key)
+                    .ifPresent(
+                        stored ->
+                            balance(
+                                stored.sale(),
+                                Maps.toMap(dry, lane -> requireNonNull(asked.get(lane)))));
                 complaint.succeeded();
               } catch (RuntimeException e) {
                 complaint.failed(e);
@@ -69,8 +77,16 @@ final class Balancer {
                     .ifPresent(totals -> free.put(lane, totals::free)));
     List<TransferPlan.Transfer> plan = TransferPlan.of(wanted, free);
     if (!plan.isEmpty()) {
-      Set<Long> lanes = plan.stream().flatMap(one -> Stream.of(one.from(), one.to())).collect(Collectors.toSet());
-      stores.deliver(stores.ledger().post(lanes, Entry.Cause.TRANSFER, Reconciler.ACTOR, posting -> transfer(posting, plan)));
+      Set<Long> lanes =
+          plan.stream().flatMap(one -> Stream.of(one.from(), one.to())).collect(Collectors.toSet());
+      stores.deliver(
+          stores
+              .ledger()
+              .post(
+                  lanes,
+                  Entry.Cause.TRANSFER,
+                  Reconciler.ACTOR,
+                  posting -> transfer(posting, plan)));
     }
   }
 
@@ -98,7 +114,12 @@ final class Balancer {
       return new HashMap<>(
           stores.withhold(
               donor,
-              gifts.stream().collect(Collectors.toMap(TransferPlan.Transfer::item, TransferPlan.Transfer::units, Integer::sum))));
+              gifts.stream()
+                  .collect(
+                      Collectors.toMap(
+                          TransferPlan.Transfer::item,
+                          TransferPlan.Transfer::units,
+                          Integer::sum))));
     } catch (Unavailable closedOrBusy) {
       return new HashMap<>();
     }

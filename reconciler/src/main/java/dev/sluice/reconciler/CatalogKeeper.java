@@ -1,18 +1,18 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.common.runtime.Async;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.sluice.reserver.Catalog;
-import dev.sluice.common.model.Code;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Sale;
+import dev.sluice.common.runtime.Async;
 import dev.sluice.ledger.Sales;
+import dev.sluice.reserver.Catalog;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import com.google.common.collect.Sets;
+import java.util.stream.Collectors;
 
 /** Makes the catalog say what the ledger says, and removes the gates of sales that leave it. */
 public final class CatalogKeeper {
@@ -53,7 +53,8 @@ public final class CatalogKeeper {
   List<String> faults() {
     Map<String, Long> wanted = wanted();
     Catalog.Index index = Async.join(catalog.index(""));
-    Set<Long> readable = Async.join(catalog.describe(Sets.intersection(live(wanted), catalog.described()))).keySet();
+    Set<Long> readable =
+        Async.join(catalog.describe(Sets.intersection(live(wanted), catalog.described()))).keySet();
     return wanted.entrySet().stream()
         .filter(sale -> sale.getValue() != Catalog.ARCHIVED)
         .filter(
@@ -73,18 +74,24 @@ public final class CatalogKeeper {
 
   private Map<String, Long> wanted() {
     return stores.sales().listing().stream()
-        .collect(Collectors.toMap(Sales.Listed::id, sale -> sale.archived() ? Catalog.ARCHIVED : sale.key()));
+        .collect(
+            Collectors.toMap(
+                Sales.Listed::id, sale -> sale.archived() ? Catalog.ARCHIVED : sale.key()));
   }
 
   private static Set<Long> live(Map<String, Long> wanted) {
-    return wanted.values().stream().filter(key -> key != Catalog.ARCHIVED).collect(Collectors.toSet());
+    return wanted.values().stream()
+        .filter(key -> key != Catalog.ARCHIVED)
+        .collect(Collectors.toSet());
   }
 
   private void describe(long key) {
     stores.sales().byKey(key).ifPresent(stored -> catalog.add(stored.sale()));
   }
 
-  /** A started sale is never deleted. If the ledger has lost one, its gates are kept as evidence. */
+  /**
+   * A started sale is never deleted. If the ledger has lost one, its gates are kept as evidence.
+   */
   private void dropGates(Sale sale) {
     boolean archived = stores.sales().byKey(sale.key()).isPresent();
     List<Boolean> dropped =
@@ -93,7 +100,9 @@ public final class CatalogKeeper {
                 .map(lane -> stores.redis().gate(lane).upkeep())
                 .map(gate -> archived ? gate.drop() : gate.dropUnstarted()));
     if (dropped.contains(false)) {
-      new Alarm(stores).record(new Finding(sale.id(), null, null, "sale_lost", "in the ledger", "missing", false));
+      new Alarm(stores)
+          .record(
+              new Finding(sale.id(), null, null, "sale_lost", "in the ledger", "missing", false));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.reconciler;
 
 import dev.sluice.common.model.Lane;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.common.model.Sale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One difference between what should be and what is.
@@ -24,7 +24,8 @@ public record Finding(
   }
 
   static Finding ofItem(Sale sale, long lane, int item, String kind, long expected, long found) {
-    return new Finding(sale.id(), Lane.number(lane), sale.skus().get(item), kind, expected, found, false);
+    return new Finding(
+        sale.id(), Lane.number(lane), sale.skus().get(item), kind, expected, found, false);
   }
 
   Finding asRepaired() {

@@ -1,19 +1,19 @@
 package dev.sluice.reconciler;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
+import com.google.common.base.Stopwatch;
 import dev.sluice.common.model.Code;
-import java.time.Duration;
 import dev.sluice.common.model.Head;
-import dev.sluice.reserver.Inspection;
-import java.util.List;
-import org.slf4j.LoggerFactory;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Sale;
-import dev.sluice.ledger.Snapshot;
 import dev.sluice.common.model.Stock;
-import com.google.common.base.Stopwatch;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.ledger.Snapshot;
+import dev.sluice.reserver.Inspection;
 import dev.sluice.reserver.Unavailable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.LoggerFactory;
 
 /** One lane's audit: what is checked in which order, and how each finding is repaired. */
 final class LaneAudit {
@@ -27,7 +27,8 @@ final class LaneAudit {
   private final Stopwatch locked;
   private final List<Finding> findings = new ArrayList<>();
 
-  LaneAudit(Stores stores, Rebuild rebuild, Sale sale, long lane, boolean dryRun, Stopwatch locked) {
+  LaneAudit(
+      Stores stores, Rebuild rebuild, Sale sale, long lane, boolean dryRun, Stopwatch locked) {
     this.stores = stores;
     this.rebuild = rebuild;
     this.sale = sale;
@@ -53,16 +54,21 @@ final class LaneAudit {
 
   private void check(String actor) {
     Pace pace = new Pace(stores.redis().gate(lane));
-    LedgerCopy copy = Snapshot.read(stores.database(), lane, snapshot -> new LedgerCopy(snapshot, pace));
+    LedgerCopy copy =
+        Snapshot.read(stores.database(), lane, snapshot -> new LedgerCopy(snapshot, pace));
     checkCounters(copy, actor);
     Inspection seen = settled();
     Head head = seen.head();
     if (!seen.open() || head == null) {
       if (copy.everOpened()) {
-        rebuildFor(seen, List.of(Finding.ofLane(sale, lane, "gate_closed", "a sound gate", Rebuild.describe(seen))));
+        rebuildFor(
+            seen,
+            List.of(
+                Finding.ofLane(sale, lane, "gate_closed", "a sound gate", Rebuild.describe(seen))));
       }
     } else if (!stores.journal().has(lane, head)) {
-      rebuildFor(seen, List.of(Finding.ofLane(sale, lane, "gate_ahead", copy.version(), head.version())));
+      rebuildFor(
+          seen, List.of(Finding.ofLane(sale, lane, "gate_ahead", copy.version(), head.version())));
     } else {
       if (!dryRun) {
         stores.follower(lane).catchUp();
@@ -87,11 +93,20 @@ final class LaneAudit {
       Stock truth = copy.truth().get(item);
       Stock stored = copy.counters().get(item);
       if (truth.oversold()) {
-        oversold.add(Finding.ofItem(sale, lane, item, "oversold", truth.stock(), (long) truth.held() + truth.confirmed()));
+        oversold.add(
+            Finding.ofItem(
+                sale,
+                lane,
+                item,
+                "oversold",
+                truth.stock(),
+                (long) truth.held() + truth.confirmed()));
       } else {
         wrong.add(Finding.ofItem(sale, lane, item, "ledger_stock", truth.stock(), stored.stock()));
         wrong.add(Finding.ofItem(sale, lane, item, "ledger_held", truth.held(), stored.held()));
-        wrong.add(Finding.ofItem(sale, lane, item, "ledger_confirmed", truth.confirmed(), stored.confirmed()));
+        wrong.add(
+            Finding.ofItem(
+                sale, lane, item, "ledger_confirmed", truth.confirmed(), stored.confirmed()));
       }
     }
     wrong.removeIf(finding -> finding.expected().equals(finding.found()));
@@ -129,7 +144,8 @@ final class LaneAudit {
       rebuild.ensureOpen(lane);
       causes.forEach(cause -> findings.add(cause.asRepaired()));
     } catch (Problem stillClosed) {
-      LoggerFactory.getLogger(LaneAudit.class).error("Sale {}: {}", sale.id(), stillClosed.detail());
+      LoggerFactory.getLogger(LaneAudit.class)
+          .error("Sale {}: {}", sale.id(), stillClosed.detail());
       findings.addAll(causes);
     }
   }

@@ -1,21 +1,21 @@
 package dev.sluice.reconciler;
 
+import com.google.common.hash.Hashing;
+import dev.sluice.common.model.Line;
+import dev.sluice.common.model.Reservation;
+import dev.sluice.common.model.ReservationFormat;
+import dev.sluice.common.model.ReservationId;
+import dev.sluice.common.model.Stock;
+import dev.sluice.ledger.LaneRow;
+import dev.sluice.ledger.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import com.google.common.hash.Hashing;
-import java.util.stream.IntStream;
 import java.util.Iterator;
-import dev.sluice.ledger.LaneRow;
-import dev.sluice.common.model.Line;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import dev.sluice.common.model.Reservation;
-import dev.sluice.common.model.ReservationFormat;
-import dev.sluice.common.model.ReservationId;
-import dev.sluice.ledger.Snapshot;
-import dev.sluice.common.model.Stock;
 
 /** What an audit keeps of a snapshot: the counters, and 24 bytes for each reservation. */
 final class LedgerCopy {
@@ -99,11 +99,14 @@ final class LedgerCopy {
     rows[WIDTH * size + 1] = reservation.id().key();
     rows[WIDTH * size++ + 2] = fingerprint(reservation);
     for (Line line : reservation.claim().lines()) {
-      counted.set(line.item(), counted.get(line.item()).count(reservation.status(), line.quantity()));
+      counted.set(
+          line.item(), counted.get(line.item()).count(reservation.status(), line.quantity()));
     }
   }
 
   private static long fingerprint(Reservation reservation) {
-    return Hashing.farmHashFingerprint64().hashBytes(ReservationFormat.writeAll(List.of(reservation))).asLong();
+    return Hashing.farmHashFingerprint64()
+        .hashBytes(ReservationFormat.writeAll(List.of(reservation)))
+        .asLong();
   }
 }

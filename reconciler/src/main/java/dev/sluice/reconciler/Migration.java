@@ -1,11 +1,13 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.common.runtime.Metrics;
-import dev.sluice.ledger.Positions;
-import dev.sluice.common.runtime.Settings;
 import dev.sluice.common.queue.Topics;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.common.runtime.Settings;
+import dev.sluice.ledger.Positions;
 
-/** Creates or upgrades the schema, the topics and the catalog. Safe to repeat, even side by side. */
+/**
+ * Creates or upgrades the schema, the topics and the catalog. Safe to repeat, even side by side.
+ */
 public final class Migration {
   private Migration() {}
 

@@ -1,9 +1,9 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.common.runtime.Async;
 import com.google.common.collect.Comparators;
-import java.time.Duration;
+import dev.sluice.common.runtime.Async;
 import dev.sluice.reserver.Gate;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Slows an audit down while its lane is selling, so that it takes a small share of the stores. */
@@ -31,7 +31,8 @@ final class Pace {
       busyUntil = now + STILL_BUSY_NANOS;
     }
     if (busyUntil - now > 0) {
-      Async.sleep(Comparators.min(LONGEST_REST, Duration.ofNanos((now - workingSince) * REST_PER_WORK)));
+      Async.sleep(
+          Comparators.min(LONGEST_REST, Duration.ofNanos((now - workingSince) * REST_PER_WORK)));
     }
     workingSince = System.nanoTime();
   }

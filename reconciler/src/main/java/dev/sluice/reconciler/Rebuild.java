@@ -1,33 +1,33 @@
 package dev.sluice.reconciler;
 
 import com.google.common.base.Ascii;
-import dev.sluice.common.runtime.Async;
-import dev.sluice.ledger.Audits;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.common.model.Code;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.sluice.reserver.Gate;
-import dev.sluice.reserver.GateBuilder;
 import dev.sluice.common.model.Head;
-import dev.sluice.reserver.Inspection;
-import org.apache.kafka.common.KafkaException;
 import dev.sluice.common.model.Lane;
-import dev.sluice.ledger.LaneRow;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.sluice.common.queue.Marks;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Sale;
-import java.util.concurrent.Semaphore;
+import dev.sluice.common.queue.Marks;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.ledger.Audits;
+import dev.sluice.ledger.LaneRow;
 import dev.sluice.ledger.Snapshot;
-import com.google.common.base.Stopwatch;
 import dev.sluice.ledger.StoredSale;
-import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.reserver.Gate;
+import dev.sluice.reserver.GateBuilder;
+import dev.sluice.reserver.Inspection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Builds a gate from the ledger: a new one, or one that can no longer be trusted. */
 public final class Rebuild {
@@ -93,11 +93,15 @@ public final class Rebuild {
     }
   }
 
-  /** A gate that has seen commits which the ledger lacks is the only sign that PostgreSQL lost some. */
+  /**
+   * A gate that has seen commits which the ledger lacks is the only sign that PostgreSQL lost some.
+   */
   private void raiseIfAhead(Sale sale, long lane, @Nullable Head head) {
     if (head != null && !head.equals(alarmed.get(lane)) && !stores.journal().has(lane, head)) {
-      long version = stores.ledger().liveLane(lane).orElseThrow(Problem::unknownSale).head().version();
-      new Alarm(stores).raise(Finding.ofLane(sale, lane, "ledger_lost_commits", head.version(), version));
+      long version =
+          stores.ledger().liveLane(lane).orElseThrow(Problem::unknownSale).head().version();
+      new Alarm(stores)
+          .raise(Finding.ofLane(sale, lane, "ledger_lost_commits", head.version(), version));
       alarmed.put(lane, head);
     }
   }
@@ -157,7 +161,9 @@ public final class Rebuild {
         finding.found());
     var unused =
         new Audits(stores.database())
-            .add("rebuild", AuditReport.describe(Reconciler.ACTOR, startedAt, List.of(finding.asRepaired())));
+            .add(
+                "rebuild",
+                AuditReport.describe(Reconciler.ACTOR, startedAt, List.of(finding.asRepaired())));
   }
 
   static String describe(Inspection gate) {
@@ -165,8 +171,11 @@ public final class Rebuild {
       return "an open gate that disagrees with the ledger";
     }
     if (!gate.cause().isEmpty()) {
-      return "a gate broken by: " + Ascii.truncate(CharMatcher.inRange(' ', '~').retainFrom(gate.cause()), 160, "...");
+      return "a gate broken by: "
+          + Ascii.truncate(CharMatcher.inRange(' ', '~').retainFrom(gate.cause()), 160, "...");
     }
-    return gate.epoch().isEmpty() ? "no gate" : "a gate that lacks a key, is half built, or is from another Redis process";
+    return gate.epoch().isEmpty()
+        ? "no gate"
+        : "a gate that lacks a key, is half built, or is from another Redis process";
   }
 }

@@ -1,17 +1,17 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.ledger.Audits;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.common.queue.CommandSender;
-import java.time.Duration;
-import dev.sluice.ledger.Leadership;
-import java.util.List;
 import dev.sluice.common.runtime.Loop;
 import dev.sluice.common.runtime.Metrics;
-import java.util.Optional;
 import dev.sluice.common.runtime.Resources;
 import dev.sluice.common.runtime.Role;
 import dev.sluice.common.runtime.Settings;
+import dev.sluice.ledger.Audits;
+import dev.sluice.ledger.Leadership;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /** The reconciler role. Any number may run; the leader does the work. */
 public final class Reconciler implements Role {
@@ -32,7 +32,8 @@ public final class Reconciler implements Role {
     Duration archiveAfter = settings.seconds("SLUICE_ARCHIVE_AFTER_SECONDS", 0, 30 * 24 * 3600);
     stores = resources.add(new Stores(settings, metrics, ACTOR));
     leadership = resources.add(new Leadership(stores.database()));
-    List.of("rebuilds_total", "alarms_total", "drift_found_total", "drift_repaired_total").forEach(metrics::counter);
+    List.of("rebuilds_total", "alarms_total", "drift_found_total", "drift_repaired_total")
+        .forEach(metrics::counter);
     metrics.gauge("reconciler_leader", () -> leadership.leading() ? 1 : 0);
     metrics.gauge("last_audit_age_seconds", () -> auditAge);
 
@@ -56,7 +57,11 @@ public final class Reconciler implements Role {
   public Optional<String> notReady() {
     return electing
         .trouble()
-        .or(() -> stores.redis().connected() ? Optional.empty() : Optional.of("Redis is not reachable"));
+        .or(
+            () ->
+                stores.redis().connected()
+                    ? Optional.empty()
+                    : Optional.of("Redis is not reachable"));
   }
 
   private void elect() {

@@ -1,27 +1,27 @@
 package dev.sluice.reconciler;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.sluice.common.runtime.Async;
-import dev.sluice.common.model.Bounds;
-import dev.sluice.reserver.Gate;
-import dev.sluice.reserver.GateScans;
-import java.util.HashSet;
-import dev.sluice.common.model.Hashes;
-import java.util.HexFormat;
 import com.google.common.collect.Iterators;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.sluice.common.model.Bounds;
+import dev.sluice.common.model.Hashes;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.model.Sale;
-import java.util.Set;
-import dev.sluice.ledger.Snapshot;
 import dev.sluice.common.model.Status;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.ledger.Snapshot;
+import dev.sluice.reserver.Gate;
+import dev.sluice.reserver.GateScans;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares every record, the list of buyers and the allow list of a gate with a snapshot. The gate
@@ -53,13 +53,24 @@ final class RecordsCheck {
     GateScans.each(
         gate.scans()::records,
         page -> {
-          page.unreadable().forEach(field -> report("record", "a record", "unreadable bytes at " + HexFormat.of().formatHex(field)));
-          verify(page.found().stream().filter(record -> !copy.match(record)).map(Reservation::id).toList());
+          page.unreadable()
+              .forEach(
+                  field ->
+                      report(
+                          "record",
+                          "a record",
+                          "unreadable bytes at " + HexFormat.of().formatHex(field)));
+          verify(
+              page.found().stream()
+                  .filter(record -> !copy.match(record))
+                  .map(Reservation::id)
+                  .toList());
           pace.rest();
         });
     Iterators.partition(copy.unmet(), Bounds.ENTRY_CHANGES).forEachRemaining(this::verify);
     long[] listed = Hashes.distinct(gate.scans().buyers());
-    long unlisted = copy.buyersMet().filter(buyer -> Arrays.binarySearch(listed, buyer) < 0).count();
+    long unlisted =
+        copy.buyersMet().filter(buyer -> Arrays.binarySearch(listed, buyer) < 0).count();
     if (unlisted > 0) {
       report("buyers", "every buyer with a record", unlisted + " missing");
     }
@@ -85,13 +96,18 @@ final class RecordsCheck {
             snapshot -> {
               snapshot.entriesAfter(
                   reading.version(),
-                  entry -> entry.changes().forEach(change -> unexplained.remove(change.reservation().id())));
+                  entry ->
+                      entry
+                          .changes()
+                          .forEach(change -> unexplained.remove(change.reservation().id())));
               return snapshot.find(unexplained);
             });
     for (ReservationId id : unexplained) {
       Reservation truth = stored.get(id);
       Reservation record = reading.records().get(id);
-      if (truth == null ? record == null || record.status() != Status.QUEUED : !truth.equals(record)) {
+      if (truth == null
+          ? record == null || record.status() != Status.QUEUED
+          : !truth.equals(record)) {
         report("record", id + " " + describe(truth), id + " " + describe(record));
       }
     }
@@ -101,13 +117,18 @@ final class RecordsCheck {
   private void checkAllowList() {
     long listId = Async.join(gate.scans().listSize()).id();
     LongStream.Builder scanned = LongStream.builder();
-    GateScans.each(gate.scans()::allowList, page -> page.found().forEach(bucket -> Arrays.stream(bucket).forEach(scanned)));
+    GateScans.each(
+        gate.scans()::allowList,
+        page -> page.found().forEach(bucket -> Arrays.stream(bucket).forEach(scanned)));
     long[] found = Hashes.distinct(scanned.build().toArray());
     Optional<long[]> truth =
         Snapshot.read(
             stores.database(),
             lane,
-            snapshot -> snapshot.stored().rules().listId() == listId ? Optional.of(snapshot.allowList()) : Optional.empty());
+            snapshot ->
+                snapshot.stored().rules().listId() == listId
+                    ? Optional.of(snapshot.allowList())
+                    : Optional.empty());
     if (truth.isPresent() && !Arrays.equals(truth.get(), found)) {
       report("allow_list", truth.get().length, found.length);
     }
@@ -120,6 +141,8 @@ final class RecordsCheck {
   }
 
   private static String describe(@Nullable Reservation reservation) {
-    return reservation == null ? "absent" : reservation.status().wire() + " at version " + reservation.version();
+    return reservation == null
+        ? "absent"
+        : reservation.status().wire() + " at version " + reservation.version();
   }
 }

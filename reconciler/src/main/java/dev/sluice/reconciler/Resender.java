@@ -1,27 +1,27 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.common.runtime.Async;
+import com.codahale.metrics.Counter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Command;
+import dev.sluice.common.model.Lane;
+import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.queue.CommandSender;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import com.codahale.metrics.Counter;
-import java.time.Duration;
+import dev.sluice.common.queue.KafkaSettings;
+import dev.sluice.common.queue.Marks;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.ledger.Reservations;
 import dev.sluice.reserver.Gate;
 import dev.sluice.reserver.GateScans;
-import java.util.HashMap;
 import dev.sluice.reserver.Inspection;
-import dev.sluice.common.queue.KafkaSettings;
-import dev.sluice.common.model.Lane;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.sluice.common.queue.Marks;
-import dev.sluice.common.model.ReservationId;
-import dev.sluice.ledger.Reservations;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -68,7 +68,8 @@ final class Resender {
       return;
     }
     long asked = millis();
-    Marks.Passed passed = marks.advance(old.keySet().stream().map(Lane::partition).distinct().toList());
+    Marks.Passed passed =
+        marks.advance(old.keySet().stream().map(Lane::partition).distinct().toList());
     for (Lane lane : old.keySet()) {
       Long mark = passed.decided().get(lane.partition());
       if (mark != null) {
@@ -90,7 +91,10 @@ final class Resender {
             (page, seen) -> {
               places.put(lane.id(), page.next());
               return page.unreadable().isEmpty()
-                  ? page.found().stream().mapToLong(claim -> seen.now() - claim.since()).max().orElse(0)
+                  ? page.found().stream()
+                      .mapToLong(claim -> seen.now() - claim.since())
+                      .max()
+                      .orElse(0)
                   : SENT_WITHIN_MILLIS;
             });
   }
@@ -103,7 +107,10 @@ final class Resender {
         scans::pending,
         page -> {
           List<Claim> stale =
-              page.found().stream().filter(claim -> claim.since() < cutoff).map(GateScans.Pending::claim).toList();
+              page.found().stream()
+                  .filter(claim -> claim.since() < cutoff)
+                  .map(GateScans.Pending::claim)
+                  .toList();
           if (!page.unreadable().isEmpty() || (!stale.isEmpty() && !send(lane, stale))) {
             repairs.start(lane.id(), () -> rebuild.run(lane.id(), seen, "pending_claims"));
           }
@@ -113,14 +120,18 @@ final class Resender {
   /** Returns false if the gate goes on calling a claim pending that the ledger has decided. */
   private boolean send(Lane lane, List<Claim> stale) {
     Set<ReservationId> decided =
-        new Reservations(stores.database()).find(lane.id(), Lists.transform(stale, Claim::id)).keySet();
+        new Reservations(stores.database())
+            .find(lane.id(), Lists.transform(stale, Claim::id))
+            .keySet();
     List<Command> commands =
         stale.stream()
             .filter(claim -> !decided.contains(claim.id()))
             .map(claim -> Command.of(Command.Kind.RESERVE, claim, Reconciler.ACTOR))
             .toList();
     if (!commands.isEmpty()) {
-      Async.joinAll(Lists.partition(commands, CommandSender.MAX_COMMANDS).stream().map(part -> sender.send(lane, part)));
+      Async.joinAll(
+          Lists.partition(commands, CommandSender.MAX_COMMANDS).stream()
+              .map(part -> sender.send(lane, part)));
       resentAt.put(lane.id(), millis());
       resent.inc(commands.size());
     }

@@ -1,28 +1,28 @@
 package dev.sluice.reconciler;
 
+import com.google.common.collect.Maps;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Sale;
+import dev.sluice.common.queue.KafkaSettings;
+import dev.sluice.common.queue.Marks;
+import dev.sluice.common.queue.Topics;
 import dev.sluice.common.runtime.Async;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.common.runtime.Resources;
+import dev.sluice.common.runtime.Settings;
 import dev.sluice.ledger.Book;
 import dev.sluice.ledger.Database;
-import dev.sluice.common.model.Entry;
+import dev.sluice.ledger.JournalRows;
+import dev.sluice.ledger.Ledger;
+import dev.sluice.ledger.Positions;
+import dev.sluice.ledger.Sales;
 import dev.sluice.reserver.Follower;
 import dev.sluice.reserver.Inspection;
-import dev.sluice.ledger.JournalRows;
-import dev.sluice.common.queue.KafkaSettings;
-import dev.sluice.ledger.Ledger;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.sluice.common.queue.Marks;
-import dev.sluice.common.runtime.Metrics;
-import dev.sluice.ledger.Positions;
 import dev.sluice.reserver.Redis;
-import dev.sluice.common.runtime.Resources;
-import dev.sluice.common.model.Sale;
-import dev.sluice.ledger.Sales;
-import dev.sluice.common.runtime.Settings;
-import dev.sluice.common.queue.Topics;
 import dev.sluice.reserver.Totals;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
 
 /** The three stores, for the roles and commands that need them all. */
 public final class Stores implements AutoCloseable {
@@ -91,13 +91,16 @@ public final class Stores implements AutoCloseable {
     return Async.joinAll(sale.laneIds().stream().map(lane -> redis.gate(lane).totals()));
   }
 
-  /** Brings the gates of these committed entries up to date. One that is away is left to the watch. */
+  /**
+   * Brings the gates of these committed entries up to date. One that is away is left to the watch.
+   */
   public void deliver(List<Entry> entries) {
     for (long lane : entries.stream().map(Entry::lane).distinct().toList()) {
       try {
         follower(lane).catchUp();
       } catch (RuntimeException e) {
-        LoggerFactory.getLogger(Stores.class).debug("Lane {} will get its entry later: {}", lane, Async.describe(e));
+        LoggerFactory.getLogger(Stores.class)
+            .debug("Lane {} will get its entry later: {}", lane, Async.describe(e));
       }
     }
   }
@@ -109,7 +112,8 @@ public final class Stores implements AutoCloseable {
     book.touch();
     follower(lane).catchUp();
     Map<Integer, Integer> asked =
-        Maps.transformEntries(units, (item, amount) -> Math.min(amount, book.stock(item).available()));
+        Maps.transformEntries(
+            units, (item, amount) -> Math.min(amount, book.stock(item).available()));
     return Async.join(redis.gate(lane).upkeep().withhold(book.lane().head(), asked));
   }
 

@@ -1,21 +1,21 @@
 package dev.sluice.reconciler;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
 import dev.sluice.common.model.Code;
-import dev.sluice.reserver.GateUpkeep;
-import java.util.HashMap;
 import dev.sluice.common.model.Head;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sluice.common.model.Problem;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Sale;
-import dev.sluice.ledger.Snapshot;
 import dev.sluice.common.model.Stock;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.ledger.Snapshot;
+import dev.sluice.reserver.GateUpkeep;
 import dev.sluice.reserver.Totals;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a gate's counters and rules with the ledger's at the gate's own version. */
 final class TotalsCheck {
@@ -77,7 +77,11 @@ final class TotalsCheck {
           snapshot.entriesAfter(
               version,
               entry -> {
-                entry.stock().forEach(change -> available.putIfAbsent(change.item(), change.before().available()));
+                entry
+                    .stock()
+                    .forEach(
+                        change ->
+                            available.putIfAbsent(change.item(), change.before().available()));
                 Optional.ofNullable(entry.rules()).ifPresent(amended::add);
               });
           List<Stock> stock = snapshot.stock();
@@ -94,9 +98,18 @@ final class TotalsCheck {
         .available()
         .forEach(
             (item, units) -> {
-              findings.add(Finding.ofItem(sale, lane, item, "available", units, found.available().get(item)));
+              findings.add(
+                  Finding.ofItem(
+                      sale, lane, item, "available", units, found.available().get(item)));
               if (!found.recounted().isEmpty()) {
-                findings.add(Finding.ofItem(sale, lane, item, "pending", found.recounted().get(item), found.pending().get(item)));
+                findings.add(
+                    Finding.ofItem(
+                        sale,
+                        lane,
+                        item,
+                        "pending",
+                        found.recounted().get(item),
+                        found.pending().get(item)));
               }
             });
     findings.removeIf(finding -> finding.expected().equals(finding.found()));

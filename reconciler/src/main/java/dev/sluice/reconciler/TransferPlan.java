@@ -1,13 +1,14 @@
 package dev.sluice.reconciler;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
-import com.google.common.collect.HashBasedTable;
-import java.util.function.IntToLongFunction;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Table;
-import static java.util.Objects.requireNonNull;
+import java.util.function.IntToLongFunction;
 
 /** Decides which lanes give what to the lanes that have run dry. It does no I/O. */
 final class TransferPlan {
@@ -33,7 +34,8 @@ final class TransferPlan {
    * @param wanted units by lane and item
    * @param free every open lane's free units by item
    */
-  static List<Transfer> of(Map<Long, Map<Integer, Integer>> wanted, Map<Long, IntToLongFunction> free) {
+  static List<Transfer> of(
+      Map<Long, Map<Integer, Integer>> wanted, Map<Long, IntToLongFunction> free) {
     TransferPlan plan = new TransferPlan(wanted, free);
     wanted.forEach((lane, items) -> items.forEach((item, units) -> plan.serve(lane, item, units)));
     return plan.transfers;
@@ -48,7 +50,8 @@ final class TransferPlan {
     loose.put(lane, item, loose(lane, item) - own);
     long lacking = units - own;
     Comparator<Long> richestFirst = Comparator.comparingLong(donor -> -spare(donor, item));
-    for (long donor : free.keySet().stream().filter(other -> other != lane).sorted(richestFirst).toList()) {
+    for (long donor :
+        free.keySet().stream().filter(other -> other != lane).sorted(richestFirst).toList()) {
       long given = Math.min(loose(donor, item), Math.max(lacking, spare(donor, item) / 2));
       if (lacking > 0 && given > 0) {
         transfers.add(new Transfer(donor, lane, item, (int) given));
@@ -63,6 +66,8 @@ final class TransferPlan {
   }
 
   private long loose(long lane, int item) {
-    return loose.row(lane).computeIfAbsent(item, same -> requireNonNull(free.get(lane)).applyAsLong(item));
+    return loose
+        .row(lane)
+        .computeIfAbsent(item, same -> requireNonNull(free.get(lane)).applyAsLong(item));
   }
 }

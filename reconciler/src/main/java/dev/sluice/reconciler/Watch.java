@@ -1,18 +1,18 @@
 package dev.sluice.reconciler;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
 import dev.sluice.common.model.Bounds;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import dev.sluice.common.model.Entry;
-import java.util.HashMap;
 import dev.sluice.common.model.Head;
-import dev.sluice.reserver.Inspection;
 import dev.sluice.common.model.Lane;
+import dev.sluice.common.runtime.Async;
 import dev.sluice.ledger.LaneRow;
+import dev.sluice.reserver.Inspection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the gates twice a second, and starts whatever repair each needs. */
@@ -36,7 +36,10 @@ final class Watch {
   /** A lane when it was last looked at. */
   private record Seen(LaneRow ledger, Inspection gate) {
     boolean quiet() {
-      return gate.open() && ledger.head().equals(gate.head()) && gate.claims() == 0 && !gate.withholding();
+      return gate.open()
+          && ledger.head().equals(gate.head())
+          && gate.claims() == 0
+          && !gate.withholding();
     }
   }
 
@@ -136,7 +139,10 @@ final class Watch {
       repairs.start(lane, () -> rebuild.run(lane, gate, "gate_ahead"));
     } else if (before != null && head.version() < before.ledger().head().version()) {
       repairs.start(lane, () -> stores.follower(lane).catchUp());
-    } else if (before != null && gate.withholding() && before.gate().withholding() && head.equals(before.gate().head())) {
+    } else if (before != null
+        && gate.withholding()
+        && before.gate().withholding()
+        && head.equals(before.gate().head())) {
       repairs.start(lane, () -> release(lane));
     }
   }
@@ -144,6 +150,12 @@ final class Watch {
   /** Whoever withheld the units has died. Any entry frees them. */
   private void release(long lane) {
     stores.deliver(
-        stores.ledger().post(List.of(lane), Entry.Cause.RELEASE, Reconciler.ACTOR, posting -> posting.book(lane).touch()));
+        stores
+            .ledger()
+            .post(
+                List.of(lane),
+                Entry.Cause.RELEASE,
+                Reconciler.ACTOR,
+                posting -> posting.book(lane).touch()));
   }
 }

@@ -1,8 +1,9 @@
 package dev.sluice.reserver;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** A script's answer: a word that names the result, and then its values, numbered from 1. */
 record Answer(List<?> values) {
@@ -33,6 +34,8 @@ record Answer(List<?> values) {
 
   /** Empty where the script said false. */
   <T> List<T> list(int index, Class<T> type) {
-    return values.get(index) instanceof List<?> list ? list.stream().map(type::cast).toList() : List.of();
+    return values.get(index) instanceof List<?> list
+        ? list.stream().map(type::cast).toList()
+        : List.of();
   }
 }

@@ -1,32 +1,36 @@
 package dev.sluice.reserver;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import com.google.common.collect.Lists;
-import com.google.common.primitives.Longs;
-import java.util.Map;
-import java.util.Objects;
-import dev.sluice.common.model.Sale;
-import java.util.Set;
-import com.google.common.collect.Sets;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import com.google.common.primitives.Longs;
+import dev.sluice.common.model.Sale;
+import dev.sluice.common.runtime.Async;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
 /**
- * The sales that gateways know: a versioned index from id to key, and a description for each key.
- * A description never changes, so only the index needs compare-and-set.
+ * The sales that gateways know: a versioned index from id to key, and a description for each key. A
+ * description never changes, so only the index needs compare-and-set.
  */
 public final class Catalog {
   /** The index's value for an archived sale, which has no description. */
   public static final long ARCHIVED = 0;
+
+  /** How old a reading a gateway may give to a crowd, and so how long a new sale may be unknown. */
+  public static final Duration FRESH = Duration.ofMillis(100);
 
   /** The longest that a busy gateway may go on using an old catalog, with a margin. */
   public static final Duration STALENESS = Duration.ofMillis(300);
@@ -68,7 +72,10 @@ public final class Catalog {
       return completedFuture(Map.of());
     }
     return redis
-        .call(commands -> commands.hmget(keys[1], saleKeys.stream().map(Packing::text).toArray(byte[][]::new)))
+        .call(
+            commands ->
+                commands.hmget(
+                    keys[1], saleKeys.stream().map(Packing::text).toArray(byte[][]::new)))
         .thenApply(
             found ->
                 found.stream()
@@ -78,7 +85,8 @@ public final class Catalog {
 
   /** The keys that have a description. If something else has taken their hash's name, it goes. */
   public Set<Long> described() {
-    if (!Set.of("hash", "none").contains(Async.join(redis.call(commands -> commands.type(keys[1]))))) {
+    if (!Set.of("hash", "none")
+        .contains(Async.join(redis.call(commands -> commands.type(keys[1]))))) {
       Async.join(redis.call(commands -> commands.unlink(keys[1])));
     }
     return Async.join(redis.call(commands -> commands.hkeys(keys[1]))).stream()
@@ -88,19 +96,23 @@ public final class Catalog {
   }
 
   public void add(Sale sale) {
-    Async.join(redis.call(commands -> commands.hset(keys[1], Packing.text(sale.key()), SaleFormat.encode(sale))));
+    Async.join(
+        redis.call(
+            commands -> commands.hset(keys[1], Packing.text(sale.key()), SaleFormat.encode(sale))));
   }
 
   /** Makes the index say this, and drops these descriptions. False if it has changed since. */
   public boolean replace(Index seen, Map<String, Long> wanted, Set<Long> forget) {
-    List<Object> words = new ArrayList<>(List.of(seen.version(), new String(Packing.token(), ISO_8859_1)));
+    List<Object> words =
+        new ArrayList<>(List.of(seen.version(), new String(Packing.token(), ISO_8859_1)));
     wanted.forEach(
         (id, key) -> {
           if (!key.equals(seen.keys().get(id))) {
             words.addAll(List.of("set", id, key));
           }
         });
-    Sets.difference(seen.keys().keySet(), wanted.keySet()).forEach(id -> words.addAll(List.of("unset", id, "")));
+    Sets.difference(seen.keys().keySet(), wanted.keySet())
+        .forEach(id -> words.addAll(List.of("unset", id, "")));
     forget.forEach(key -> words.addAll(List.of("forget", key, "")));
     byte[][] arguments = words.stream().map(Packing::text).toArray(byte[][]::new);
     return Async.join(redis.run(Script.WRITE_CATALOG, keys, arguments)).is("ok");

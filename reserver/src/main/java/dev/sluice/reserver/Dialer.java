@@ -1,30 +1,29 @@
 package dev.sluice.reserver;
 
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.cluster.ClusterClientOptions;
-import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
-import io.lettuce.core.metrics.CommandLatencyRecorder;
-import io.lettuce.core.resource.Delay;
-import java.time.Duration;
 import com.google.common.net.HostAndPort;
-import java.net.InetSocketAddress;
-import org.jspecify.annotations.Nullable;
-import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
-import java.util.concurrent.TimeUnit;
 import io.lettuce.core.TimeoutOptions;
-
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.cluster.ClusterClientOptions;
+import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
+import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.Delay;
 import io.lettuce.core.sentinel.api.StatefulRedisSentinelConnection;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Opens connections to whatever kind of Redis the URL leads to. One thread uses it. */
 final class Dialer implements AutoCloseable {
@@ -68,7 +67,8 @@ final class Dialer implements AutoCloseable {
       if (sentinel == null) {
         sentinel = client.connectSentinel(uri);
       }
-      if (sentinel.sync().getMasterAddrByName(uri.getSentinelMasterId()) instanceof InetSocketAddress found) {
+      if (sentinel.sync().getMasterAddrByName(uri.getSentinelMasterId())
+          instanceof InetSocketAddress found) {
         return HostAndPort.fromParts(found.getHostString(), found.getPort());
       }
       throw new RedisException("Sentinel knows no primary called " + uri.getSentinelMasterId());
@@ -128,7 +128,8 @@ final class Dialer implements AutoCloseable {
         .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
         .requestQueueSize(65_536)
         .timeoutOptions(TimeoutOptions.enabled(RedisSettings.TIMEOUT))
-        .socketOptions(SocketOptions.builder().connectTimeout(Duration.ofSeconds(1)).keepAlive(true).build())
+        .socketOptions(
+            SocketOptions.builder().connectTimeout(Duration.ofSeconds(1)).keepAlive(true).build())
         .sslOptions(settings.ssl())
         .build();
   }

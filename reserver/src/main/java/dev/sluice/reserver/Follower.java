@@ -1,22 +1,23 @@
 package dev.sluice.reserver;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import com.google.common.primitives.Shorts;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.concurrent.CompletableFuture;
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Hashes;
 import dev.sluice.common.model.Head;
-import com.google.common.primitives.Ints;
 import dev.sluice.common.model.Journal;
-import java.util.List;
-import com.google.common.collect.Lists;
-import com.google.common.primitives.Longs;
 import dev.sluice.common.model.Packer;
 import dev.sluice.common.model.ReservationFormat;
 import dev.sluice.common.model.Rules;
-import com.google.common.primitives.Shorts;
-import static java.util.Objects.requireNonNull;
+import dev.sluice.common.runtime.Async;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Keeps a gate in step with the journal. */
 public final class Follower {
@@ -50,10 +51,16 @@ public final class Follower {
   /** Offers one entry, without waiting. */
   public CompletableFuture<Pushed> push(Entry entry) {
     return apply(entry.previous(), entry)
-        .thenApply(answer -> answer.is("ok") ? Pushed.APPLIED : answer.is("closed") ? Pushed.CLOSED : Pushed.BEHIND);
+        .thenApply(
+            answer ->
+                answer.is("ok")
+                    ? Pushed.APPLIED
+                    : answer.is("closed") ? Pushed.CLOSED : Pushed.BEHIND);
   }
 
-  /** Applies all that the journal has beyond the gate's version. It throws if the gate is closed. */
+  /**
+   * Applies all that the journal has beyond the gate's version. It throws if the gate is closed.
+   */
   public void catchUp() {
     long version = Async.join(gate.version());
     if (version < 0) {
@@ -114,7 +121,8 @@ public final class Follower {
     long[] hashes = journal.allowList(gate.lane());
     int at = 0;
     for (int chunk = 0; chunk == 0 || at < hashes.length; chunk++) {
-      List<byte[]> fields = new ArrayList<>(List.of(Packing.text("size"), Ints.toByteArray(hashes.length)));
+      List<byte[]> fields =
+          new ArrayList<>(List.of(Packing.text("size"), Ints.toByteArray(hashes.length)));
       for (int buckets = 0; buckets < BUCKETS_A_CHUNK && at < hashes.length; buckets++) {
         int from = at;
         while (at < hashes.length && hashes[at] >> 48 == hashes[from] >> 48) {
@@ -124,8 +132,12 @@ public final class Follower {
         fields.add(Hashes.pack(hashes, from, at));
       }
       Object following = at < hashes.length ? chunk + 1 : "done";
-      fields.addAll(0, List.of(epoch, Longs.toByteArray(listId), Packing.text(chunk), Packing.text(following)));
-      if (Async.join(gate.run(Script.STAGE_LIST, fields.toArray(byte[][]::new))).open().is("busy")) {
+      fields.addAll(
+          0,
+          List.of(epoch, Longs.toByteArray(listId), Packing.text(chunk), Packing.text(following)));
+      if (Async.join(gate.run(Script.STAGE_LIST, fields.toArray(byte[][]::new)))
+          .open()
+          .is("busy")) {
         throw new Unavailable("the gate is loading another allow list");
       }
       heartbeat.run();

@@ -1,21 +1,21 @@
 package dev.sluice.reserver;
 
-import java.util.Arrays;
-import com.google.common.primitives.Bytes;
-import dev.sluice.common.model.Claim;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import dev.sluice.common.model.Hashes;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
-import java.util.Locale;
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.common.model.Packer;
+import dev.sluice.common.model.Claim;
+import dev.sluice.common.model.Hashes;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationFormat;
 import dev.sluice.common.model.ReservationId;
-import static java.util.Objects.requireNonNull;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One lane's state in Redis, as buyers meet it. Every call but {@link #version} fails with {@link
@@ -68,7 +68,12 @@ public final class Gate {
    */
   @SuppressWarnings("ArrayRecordComponent") // Passed on once and never compared.
   public record Lease(
-      @Nullable Verdict refusal, long millis, Terms terms, String epoch, long[] buyers, long buyersInAll) {}
+      @Nullable Verdict refusal,
+      long millis,
+      Terms terms,
+      String epoch,
+      long[] buyers,
+      long buyersInAll) {}
 
   Gate(Redis redis, long lane) {
     this.redis = redis;
@@ -88,7 +93,8 @@ public final class Gate {
    *
    * @param admit false to answer replays and refusals, but make no new claim
    */
-  public CompletableFuture<Claimed> claim(@Nullable Terms terms, boolean admit, List<Claim> claims) {
+  public CompletableFuture<Claimed> claim(
+      @Nullable Terms terms, boolean admit, List<Claim> claims) {
     byte[] packed = ReservationFormat.writeAll(Lists.transform(claims, Reservation::queued));
     return run(Script.CLAIM_UNITS, Terms.tagOf(terms), Packing.flag(admit), packed)
         .thenApply(
@@ -111,7 +117,8 @@ public final class Gate {
   public CompletableFuture<Long> version() {
     return redis
         .call(commands -> commands.hget(key(Key.META), Packing.text("head")))
-        .thenApply(head -> head == null || head.length < Long.BYTES ? -1 : Longs.fromByteArray(head));
+        .thenApply(
+            head -> head == null || head.length < Long.BYTES ? -1 : Longs.fromByteArray(head));
   }
 
   public CompletableFuture<Totals> totals() {
@@ -124,7 +131,11 @@ public final class Gate {
    * @param allGone whether every other lane of the sale is empty
    */
   public CompletableFuture<Lease> lease(boolean allGone, String epoch, long knownBuyers) {
-    return run(Script.GRANT_LEASE, Packing.flag(allGone), Packing.text(epoch), Packing.text(knownBuyers))
+    return run(
+            Script.GRANT_LEASE,
+            Packing.flag(allGone),
+            Packing.text(epoch),
+            Packing.text(knownBuyers))
         .thenApply(
             answer ->
                 new Lease(
@@ -145,17 +156,23 @@ public final class Gate {
   }
 
   CompletableFuture<Reading> read(
-      @Nullable Terms terms, Collection<ReservationId> ids, Collection<Long> buyers, boolean strict) {
-    
+      @Nullable Terms terms,
+      Collection<ReservationId> ids,
+      Collection<Long> buyers,
+      boolean strict) {
+
     byte[] hashes = Hashes.pack(Longs.toArray(buyers), 0, buyers.size());
-    return run(Script.READ_RECORDS, Terms.tagOf(terms), Packing.ids(ids), hashes, Packing.flag(strict))
+    return run(
+            Script.READ_RECORDS, Terms.tagOf(terms), Packing.ids(ids), hashes, Packing.flag(strict))
         .thenApply(
             answer ->
                 new Reading(
                     answer.open().number(1),
                     answer.number(2),
                     Records.unpack(answer.bytes(3)),
-                    answer.bytes(4).length == 0 ? requireNonNull(terms) : Terms.unpack(answer.bytes(4))));
+                    answer.bytes(4).length == 0
+                        ? requireNonNull(terms)
+                        : Terms.unpack(answer.bytes(4))));
   }
 
   CompletableFuture<Answer> run(Script script, byte[]... arguments) {

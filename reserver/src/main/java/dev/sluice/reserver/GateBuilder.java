@@ -1,22 +1,23 @@
 package dev.sluice.reserver;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
-import java.util.concurrent.CompletableFuture;
-import dev.sluice.common.model.Entry;
-import dev.sluice.common.model.Head;
-import java.util.stream.IntStream;
-import dev.sluice.common.model.Journal;
-import java.util.List;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
-import java.util.Optional;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Head;
+import dev.sluice.common.model.Journal;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationFormat;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Stock;
+import dev.sluice.common.runtime.Async;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.stream.IntStream;
 
 /**
  * The gate's side of one rebuild. Every step names the epoch and its own number, so a rival or a
@@ -28,7 +29,8 @@ public final class GateBuilder {
   private final Gate gate;
   private final byte[] epoch = Packing.token();
   private final Follower follower;
-  private CompletableFuture<Answer> lastStep = completedFuture(new Answer(List.of(Packing.text("ok"))));
+  private CompletableFuture<Answer> lastStep =
+      completedFuture(new Answer(List.of(Packing.text("ok"))));
   private long steps;
   private long steppedAt = System.nanoTime();
   private long version;
@@ -38,7 +40,9 @@ public final class GateBuilder {
     this.follower = new Follower(gate, journal, epoch);
   }
 
-  /** Closes the gate and keeps its pending claims. Empty if it has been rebuilt since it was seen. */
+  /**
+   * Closes the gate and keeps its pending claims. Empty if it has been rebuilt since it was seen.
+   */
   public static Optional<GateBuilder> close(Gate gate, Journal journal, Inspection seen) {
     GateBuilder builder = new GateBuilder(gate, journal);
     Answer answer =
@@ -55,7 +59,10 @@ public final class GateBuilder {
     }
     GateScans.each(
         gate.scans()::pending,
-        page -> builder.adopt(Lists.transform(page.found(), one -> Reservation.queued(one.claim())), page.unreadable()));
+        page ->
+            builder.adopt(
+                Lists.transform(page.found(), one -> Reservation.queued(one.claim())),
+                page.unreadable()));
     return Optional.of(builder);
   }
 
@@ -67,9 +74,12 @@ public final class GateBuilder {
   /** Ends the snapshot with the lane's rules and stock at its head. */
   public void settle(Head head, long parity, Rules rules, List<Stock> stock) {
     List<Entry.StockChange> items =
-        IntStream.range(0, stock.size()).mapToObj(item -> new Entry.StockChange(item, Stock.NONE, stock.get(item))).toList();
+        IntStream.range(0, stock.size())
+            .mapToObj(item -> new Entry.StockChange(item, Stock.NONE, stock.get(item)))
+            .toList();
     Async.join(lastStep).open();
-    Entry whole = new Entry(gate.lane(), head, 0, 0, Entry.Cause.REPAIR, "", parity, rules, items, List.of());
+    Entry whole =
+        new Entry(gate.lane(), head, 0, 0, Entry.Cause.REPAIR, "", parity, rules, items, List.of());
     version = follower.insist(Head.START, whole, this::heartbeat);
   }
 
@@ -98,7 +108,11 @@ public final class GateBuilder {
   private void step(String action, List<Reservation> reservations, List<byte[]> forget) {
     List<byte[]> arguments =
         new ArrayList<>(
-            List.of(epoch, Packing.text(++steps), Packing.text(action), ReservationFormat.writeAll(reservations)));
+            List.of(
+                epoch,
+                Packing.text(++steps),
+                Packing.text(action),
+                ReservationFormat.writeAll(reservations)));
     arguments.addAll(forget);
     Async.join(lastStep).open();
     lastStep = gate.run(Script.BUILD_GATE, arguments.toArray(byte[][]::new));

@@ -1,28 +1,30 @@
 package dev.sluice.reserver;
 
-import java.util.Collection;
-import dev.sluice.common.model.ReservationId;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.sluice.common.runtime.Async;
-import java.util.function.BiFunction;
-import java.nio.ByteBuffer;
-import dev.sluice.common.model.Claim;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import dev.sluice.common.model.Hashes;
-import com.google.common.primitives.Ints;
-import java.util.List;
-import com.google.common.primitives.Longs;
 import com.google.common.base.Preconditions;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.sluice.common.model.Claim;
+import dev.sluice.common.model.Hashes;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationFormat;
-import io.lettuce.core.ScanArgs;
-import io.lettuce.core.ScanCursor;
+import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.model.Status;
 import dev.sluice.common.model.Unpacker;
+import dev.sluice.common.runtime.Async;
+import io.lettuce.core.ScanArgs;
+import io.lettuce.core.ScanCursor;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Reads a gate's large keys a piece at a time. A scan may show an entry twice. */
 public final class GateScans {
@@ -55,7 +57,8 @@ public final class GateScans {
   }
 
   /** Visits a whole scan, waiting for each piece. */
-  public static <T> void each(Function<String, CompletableFuture<Page<T>>> scan, Consumer<Page<T>> visitor) {
+  public static <T> void each(
+      Function<String, CompletableFuture<Page<T>>> scan, Consumer<Page<T>> visitor) {
     String place = START;
     do {
       Page<T> page = Async.join(scan.apply(place));
@@ -71,8 +74,10 @@ public final class GateScans {
         (field, value) -> {
           Unpacker in = new Unpacker(value);
           long since = (long) in.u16() << 32 | Integer.toUnsignedLong(in.i32());
-          List<Reservation> queued = records(field, Arrays.copyOfRange(value, TIME_BYTES, value.length));
-          Preconditions.checkArgument(queued.size() == 1 && queued.get(0).status() == Status.QUEUED);
+          List<Reservation> queued =
+              records(field, Arrays.copyOfRange(value, TIME_BYTES, value.length));
+          Preconditions.checkArgument(
+              queued.size() == 1 && queued.get(0).status() == Status.QUEUED);
           return List.of(new Pending(queued.get(0).claim(), since));
         });
   }
@@ -91,32 +96,39 @@ public final class GateScans {
         (field, value) -> {
           List<Reservation> records = records(field, value);
           boolean shelf = field.length == Long.BYTES;
-          Preconditions.checkArgument(records.stream().allMatch(one -> one.status().live() == shelf));
           Preconditions.checkArgument(
-              records.size() < 2 || records.stream().map(Reservation::id).distinct().count() == records.size());
+              records.stream().allMatch(one -> one.status().live() == shelf));
+          Preconditions.checkArgument(
+              records.size() < 2
+                  || records.stream().map(Reservation::id).distinct().count() == records.size());
           return records;
         });
   }
 
   /** The allow list's hashes, in buckets. */
   public CompletableFuture<Page<long[]>> allowList(String place) {
-    return scan(Gate.Key.ALLOW, place, (field, value) -> field.length == 2 ? List.of(Hashes.unpack(value)) : List.of());
+    return scan(
+        Gate.Key.ALLOW,
+        place,
+        (field, value) -> field.length == 2 ? List.of(Hashes.unpack(value)) : List.of());
   }
 
-  /** The id of the allow list that the gate holds, and about how many buyers are on it. */
+  /** Which allow list the gate holds. A scan is whole if this is the same before and after it. */
   public CompletableFuture<ListSize> listSize() {
     byte[] key = gate.key(Gate.Key.ALLOW);
     return gate.redis()
         .call(redis -> redis.hmget(key, Packing.text("list"), Packing.text("size")))
-        .thenApply(
-            found ->
+        .thenCombine(
+            gate.redis().call(redis -> redis.hget(gate.key(Gate.Key.META), Packing.text("epoch"))),
+            (found, epoch) ->
                 new ListSize(
+                    new String(requireNonNullElse(epoch, Packing.NONE), ISO_8859_1),
                     Longs.fromByteArray(found.get(0).getValue()),
                     found.get(1).map(Ints::fromByteArray).getValueOrElse(0)));
   }
 
-  /** An allow list's id and length. */
-  public record ListSize(long id, int buyers) {}
+  /** An allow list's id and length, in one build of the gate. */
+  public record ListSize(String epoch, long id, int buyers) {}
 
   /** The hashes of all buyers who have a record. It waits for each piece. */
   public long[] buyers() {
@@ -125,7 +137,11 @@ public final class GateScans {
       long start = from;
       byte[] piece =
           Async.join(
-              gate.redis().call(redis -> redis.getrange(gate.key(Gate.Key.BUYERS), start, start + PIECE_BYTES - 1)));
+              gate.redis()
+                  .call(
+                      redis ->
+                          redis.getrange(
+                              gate.key(Gate.Key.BUYERS), start, start + PIECE_BYTES - 1)));
       pieces.add(Hashes.unpack(piece));
       if (piece.length < PIECE_BYTES) {
         return Longs.concat(pieces.toArray(long[][]::new));
@@ -133,22 +149,26 @@ public final class GateScans {
     }
   }
 
-  private <T> CompletableFuture<Page<T>> scan(Gate.Key key, String place, BiFunction<byte[], byte[], List<T>> reader) {
+  private <T> CompletableFuture<Page<T>> scan(
+      Gate.Key key, String place, BiFunction<byte[], byte[], List<T>> reader) {
     ScanCursor cursor = ScanCursor.of(place);
     return gate.redis()
         .call(redis -> redis.hscan(gate.key(key), cursor, ScanArgs.Builder.limit(PAGE)))
         .thenApply(
             scanned -> {
               Page<T> page = new Page<>(new ArrayList<>(), new ArrayList<>(), scanned.getCursor());
-              scanned.getMap().forEach((field, value) -> {
-                    try {
-                      if (!Arrays.equals(field, SENTINEL)) {
-                        page.found().addAll(reader.apply(field, value));
-                      }
-                    } catch (RuntimeException e) {
-                      page.unreadable().add(field);
-                    }
-                  });
+              scanned
+                  .getMap()
+                  .forEach(
+                      (field, value) -> {
+                        try {
+                          if (!Arrays.equals(field, SENTINEL)) {
+                            page.found().addAll(reader.apply(field, value));
+                          }
+                        } catch (RuntimeException e) {
+                          page.unreadable().add(field);
+                        }
+                      });
               return page;
             });
   }
@@ -159,7 +179,8 @@ public final class GateScans {
     ByteBuffer name = ByteBuffer.wrap(field);
     for (Reservation one : records) {
       Preconditions.checkArgument(
-          one.id().buyer() == name.getLong(0) && (field.length == Long.BYTES || one.id().key() == name.getLong(Long.BYTES)));
+          one.id().buyer() == name.getLong(0)
+              && (field.length == Long.BYTES || one.id().key() == name.getLong(Long.BYTES)));
     }
     return records;
   }

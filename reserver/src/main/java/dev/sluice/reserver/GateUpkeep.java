@@ -1,16 +1,17 @@
 package dev.sluice.reserver;
 
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.common.primitives.Longs;
 import dev.sluice.common.model.Head;
+import dev.sluice.common.model.ReservationId;
+import dev.sluice.common.model.Unpacker;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import com.google.common.primitives.Longs;
 import java.util.Map;
-import dev.sluice.common.model.ReservationId;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.sluice.common.model.Unpacker;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 /** The calls that workers, reconcilers and operators make on a gate. */
 public final class GateUpkeep {
@@ -37,7 +38,8 @@ public final class GateUpkeep {
 
   /** Like {@link #recount}, and then puts the figures right if the gate is still at this head. */
   public CompletableFuture<Totals> repair(Head head, Map<Integer, Integer> available) {
-    return gate.run(Script.READ_TOTALS, Packing.flag(true), Packing.head(head), Packing.amounts(available))
+    return gate.run(
+            Script.READ_TOTALS, Packing.flag(true), Packing.head(head), Packing.amounts(available))
         .thenApply(Totals::unpack);
   }
 
@@ -64,11 +66,13 @@ public final class GateUpkeep {
 
   /** Removes the gate of a sale that has not started, and says whether it has not. */
   public CompletableFuture<Boolean> dropUnstarted() {
-    return gate.run(Script.DROP_GATE, Packing.flag(false)).thenApply(answer -> answer.open().is("ok"));
+    return gate.run(Script.DROP_GATE, Packing.flag(false))
+        .thenApply(answer -> answer.open().is("ok"));
   }
 
   public CompletableFuture<Boolean> drop() {
-    return gate.run(Script.DROP_GATE, Packing.flag(true)).thenApply(answer -> answer.open().is("ok"));
+    return gate.run(Script.DROP_GATE, Packing.flag(true))
+        .thenApply(answer -> answer.open().is("ok"));
   }
 
   CompletableFuture<String> process() {

@@ -1,20 +1,20 @@
 package dev.sluice.reserver;
 
-import java.util.Collection;
-import dev.sluice.common.model.ReservationId;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
 import com.google.common.hash.Hashing;
 import dev.sluice.common.model.Head;
+import dev.sluice.common.model.Packer;
+import dev.sluice.common.model.ReservationId;
+import dev.sluice.common.model.Unpacker;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.common.model.Packer;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.sluice.common.model.Unpacker;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import org.jspecify.annotations.Nullable;
 
 /** How the scripts' arguments are packed. */
 final class Packing {
@@ -38,7 +38,8 @@ final class Packing {
 
   /** The checksum tells a head that was edited from one that the ledger has lost. */
   static byte[] head(Head head) {
-    ByteBuffer bytes = ByteBuffer.allocate(HEAD_BYTES).putLong(head.version()).putLong(head.stamp());
+    ByteBuffer bytes =
+        ByteBuffer.allocate(HEAD_BYTES).putLong(head.version()).putLong(head.stamp());
     return bytes.putInt(Hashing.crc32c().hashBytes(bytes.array(), 0, 16).asInt()).array();
   }
 

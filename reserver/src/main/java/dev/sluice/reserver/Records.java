@@ -1,24 +1,25 @@
 package dev.sluice.reserver;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
-import java.util.LinkedHashMap;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import java.util.Map;
 import com.google.common.collect.Multimaps;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationFormat;
 import dev.sluice.common.model.ReservationId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import org.jspecify.annotations.Nullable;
 
 /** Reservations that a gate has shown, by id and by buyer. */
 public final class Records {
   private static final Records NONE = new Records(List.of());
 
   private final Map<ReservationId, Reservation> byId = new LinkedHashMap<>();
-  private final Supplier<ListMultimap<Long, Reservation>> live = Suppliers.memoize(this::liveByBuyer);
+  private final Supplier<ListMultimap<Long, Reservation>> live =
+      Suppliers.memoize(this::liveByBuyer);
 
   private Records(List<Reservation> all) {
     all.forEach(reservation -> byId.put(reservation.id(), reservation));

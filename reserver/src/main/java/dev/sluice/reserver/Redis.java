@@ -1,29 +1,29 @@
 package dev.sluice.reserver;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.sluice.common.runtime.Async;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.function.Function;
-import java.util.List;
 import dev.sluice.common.runtime.Loop;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.common.runtime.Settings;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.ScriptOutputType;
-import dev.sluice.common.runtime.Settings;
-import io.lettuce.core.cluster.SlotHash;
-import java.util.concurrent.TimeUnit;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connection to Redis. No call blocks, and none is queued while Redis is away: it fails with
@@ -32,7 +32,8 @@ import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
  */
 public final class Redis implements AutoCloseable {
   private static final int MIGRATION_TRIES = 20;
-  private static final Executor SHORTLY = CompletableFuture.delayedExecutor(25, TimeUnit.MILLISECONDS, Runnable::run);
+  private static final Executor SHORTLY =
+      CompletableFuture.delayedExecutor(25, TimeUnit.MILLISECONDS, Runnable::run);
 
   private final String namespace;
   private final Dialer dialer;
@@ -79,16 +80,20 @@ public final class Redis implements AutoCloseable {
   }
 
   CompletableFuture<Answer> run(Script script, byte[][] keys, byte[]... arguments) {
-    return this.<List<Object>>call(redis -> redis.evalsha(script.sha(), ScriptOutputType.MULTI, keys, arguments))
+    return this.<List<Object>>call(
+            redis -> redis.evalsha(script.sha(), ScriptOutputType.MULTI, keys, arguments))
         .exceptionallyCompose(
             failure ->
                 refused(failure, "NOSCRIPT")
-                    ? call(redis -> redis.eval(script.source(), ScriptOutputType.MULTI, keys, arguments))
+                    ? call(
+                        redis ->
+                            redis.eval(script.source(), ScriptOutputType.MULTI, keys, arguments))
                     : failedFuture(failure))
         .thenApply(Answer::new);
   }
 
-  <T> CompletableFuture<T> call(Function<RedisClusterAsyncCommands<byte[], byte[]>, CompletionStage<T>> command) {
+  <T> CompletableFuture<T> call(
+      Function<RedisClusterAsyncCommands<byte[], byte[]>, CompletionStage<T>> command) {
     return tried.isDone() ? send(command, 1) : tried.thenCompose(ready -> send(command, 1));
   }
 
@@ -96,19 +101,27 @@ public final class Redis implements AutoCloseable {
   CompletableFuture<String> runId(byte[] key) {
     return call(redis -> {
           Dialer.Wire current = wire;
-          if (current != null && current.connection() instanceof StatefulRedisClusterConnection<byte[], byte[]> cluster) {
+          if (current != null
+              && current.connection()
+                  instanceof StatefulRedisClusterConnection<byte[], byte[]> cluster) {
             RedisClusterNode node = cluster.getPartitions().getMasterBySlot(SlotHash.getSlot(key));
-            return cluster.getConnectionAsync(node.getNodeId()).thenCompose(one -> one.async().info("server"));
+            return cluster
+                .getConnectionAsync(node.getNodeId())
+                .thenCompose(one -> one.async().info("server"));
           }
           return redis.info("server");
         })
         .thenApply(info -> info.replaceFirst("(?s).*\nrun_id:(\\w+).*|^.*", "$1"))
         .exceptionallyCompose(
-            failure -> refused(failure, "NOPERM") || refused(failure, "ERR") ? completedFuture("") : failedFuture(failure));
+            failure ->
+                refused(failure, "NOPERM") || refused(failure, "ERR")
+                    ? completedFuture("")
+                    : failedFuture(failure));
   }
 
   private <T> CompletableFuture<T> send(
-      Function<RedisClusterAsyncCommands<byte[], byte[]>, CompletionStage<T>> command, int attempt) {
+      Function<RedisClusterAsyncCommands<byte[], byte[]>, CompletionStage<T>> command,
+      int attempt) {
     Dialer.Wire current = usable();
     if (current == null) {
       return failedFuture(away());
@@ -124,14 +137,20 @@ public final class Redis implements AutoCloseable {
           Throwable failure = Async.cause(thrown);
           String message = Async.describe(failure);
           if (message.startsWith("TRYAGAIN") && attempt < MIGRATION_TRIES) {
-            return CompletableFuture.supplyAsync(() -> attempt + 1, SHORTLY).thenCompose(next -> send(command, next));
+            return CompletableFuture.supplyAsync(() -> attempt + 1, SHORTLY)
+                .thenCompose(next -> send(command, next));
           }
-          if (failure instanceof RedisCommandTimeoutException || message.startsWith("READONLY") || message.startsWith("MOVED")) {
+          if (failure instanceof RedisCommandTimeoutException
+              || message.startsWith("READONLY")
+              || message.startsWith("MOVED")) {
             lastFailure = message;
             suspect = current;
             keeper.wake();
           }
-          return failedFuture(failure instanceof RedisCommandExecutionException ? new Unavailable(message) : failure);
+          return failedFuture(
+              failure instanceof RedisCommandExecutionException
+                  ? new Unavailable(message)
+                  : failure);
         });
   }
 
@@ -148,7 +167,10 @@ public final class Redis implements AutoCloseable {
   private void keep() {
     try {
       Dialer.Wire old = wire;
-      if (old != null && !old.equals(suspect) && usable() != null && old.address().equals(dialer.address())) {
+      if (old != null
+          && !old.equals(suspect)
+          && usable() != null
+          && old.address().equals(dialer.address())) {
         return;
       }
       wire = dialer.dial();

@@ -1,15 +1,15 @@
 package dev.sluice.reserver;
 
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.lettuce.core.RedisURI;
 import dev.sluice.common.runtime.SettingError;
 import dev.sluice.common.runtime.Settings;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
+import java.io.File;
 import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Where Redis is, and how to trust it. */
 record RedisSettings(RedisURI uri, SslOptions ssl, String namespace) {

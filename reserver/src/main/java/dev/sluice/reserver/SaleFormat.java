@@ -1,13 +1,13 @@
 package dev.sluice.reserver;
 
-import java.util.Arrays;
-import com.google.common.primitives.Bytes;
 import com.google.common.hash.Hashing;
-import java.util.stream.IntStream;
-import java.util.Optional;
+import com.google.common.primitives.Bytes;
 import dev.sluice.common.model.Packer;
 import dev.sluice.common.model.Sale;
 import dev.sluice.common.model.Unpacker;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A sale's description in the catalog. */
 final class SaleFormat {

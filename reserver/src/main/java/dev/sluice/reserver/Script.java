@@ -1,9 +1,10 @@
 package dev.sluice.reserver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import dev.sluice.common.runtime.Http;
 import java.util.Locale;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The Lua scripts. Each is the prelude, what else it needs, and its own file. */
 enum Script {
@@ -36,7 +37,8 @@ enum Script {
 
   @SuppressWarnings("deprecation") // Redis names a script by its SHA-1.
   Script(Kind kind, String... includes) {
-    StringBuilder text = new StringBuilder(kind == Kind.GROWS ? "#!lua\n" : "#!lua flags=allow-oom\n");
+    StringBuilder text =
+        new StringBuilder(kind == Kind.GROWS ? "#!lua\n" : "#!lua flags=allow-oom\n");
     text.append(file("prelude"));
     for (String include : includes) {
       text.append(file(include));

@@ -1,13 +1,13 @@
 package dev.sluice.reserver;
 
-import com.google.common.primitives.Bytes;
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.common.model.Packer;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.RulesFormat;
 import dev.sluice.common.model.Unpacker;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A gate's rules, with a tag that changes whenever they do. A claim names the tag that it was made
@@ -18,7 +18,8 @@ public record Terms(long tag, Rules rules) {
     Packer out = new Packer(64);
     RulesFormat.write(out, rules);
     byte[] packed = out.toBytes();
-    return Bytes.concat(Longs.toByteArray(Hashing.farmHashFingerprint64().hashBytes(packed).asLong()), packed);
+    return Bytes.concat(
+        Longs.toByteArray(Hashing.farmHashFingerprint64().hashBytes(packed).asLong()), packed);
   }
 
   static Terms unpack(byte[] bytes) {

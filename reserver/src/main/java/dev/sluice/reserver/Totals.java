@@ -1,8 +1,8 @@
 package dev.sluice.reserver;
 
+import com.google.common.primitives.Longs;
 import dev.sluice.common.model.Head;
 import java.util.List;
-import com.google.common.primitives.Longs;
 import org.jspecify.annotations.Nullable;
 
 /**

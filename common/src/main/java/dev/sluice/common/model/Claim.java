@@ -1,10 +1,9 @@
 package dev.sluice.common.model;
 
-import java.util.function.IntToLongFunction;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

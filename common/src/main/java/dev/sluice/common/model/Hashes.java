@@ -1,7 +1,7 @@
 package dev.sluice.common.model;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** Buyers' hashes in bulk, eight bytes each, as the ledger and the gates store them. */
 public final class Hashes {

@@ -22,7 +22,13 @@ public final class Sale {
    * @param salt the secret in its buyers' hashes; replacing a sale keeps it, and so its allow list
    * @param partitions each lane's Kafka partition
    */
-  public Sale(String id, long key, long salt, List<String> skus, List<Integer> partitions, boolean rehearsal) {
+  public Sale(
+      String id,
+      long key,
+      long salt,
+      List<String> skus,
+      List<Integer> partitions,
+      boolean rehearsal) {
     this.id = id;
     this.key = key;
     this.salt = salt;

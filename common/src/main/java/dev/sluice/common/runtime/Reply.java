@@ -42,7 +42,11 @@ public final class Reply {
   }
 
   public static Reply file(String type, byte[] body) {
-    return new Reply(200, null, type, body);
+    return file(200, type, body);
+  }
+
+  public static Reply file(int status, String type, byte[] body) {
+    return new Reply(status, null, type, body);
   }
 
   public static Reply of(Code code, String detail) {
