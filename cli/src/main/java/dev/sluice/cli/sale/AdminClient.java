@@ -23,6 +23,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AdminClient {
   private static final String URL = "SLUICE_ADMIN_URL";
+  private static final int PAGE = 1000;
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(3);
 
@@ -91,6 +93,16 @@ public final class AdminClient {
   @CanIgnoreReturnValue
   public JsonNode call(String method, String path, JsonNode body) {
     return json(send(request(method, path, body)));
+  }
+
+  /** Visits the elements of a field on every page of a list. */
+  void each(String path, String filter, String field, Consumer<JsonNode> visitor) {
+    String after = null;
+    do {
+      JsonNode page = get(path + query("limit", PAGE, "after", after) + filter.replace('?', '&'));
+      page.path(field).forEach(visitor);
+      after = page.path("next").textValue();
+    } while (after != null);
   }
 
   HttpRequest.Builder request(String path) {

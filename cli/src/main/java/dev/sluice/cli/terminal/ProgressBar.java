@@ -1,5 +1,8 @@
 package dev.sluice.cli.terminal;
 
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.concurrent.TimeUnit;
 
@@ -29,6 +32,19 @@ public final class ProgressBar implements AutoCloseable {
     drawnAt = System.nanoTime();
     screen.print(WIPE + label + (total > 0 ? bar(Math.min(done, total)) : count(done)));
     screen.flush();
+  }
+
+  /** The same stream, with the bar following the bytes that are read from it. */
+  public InputStream following(InputStream source) {
+    com.google.common.io.CountingInputStream counted =
+        new com.google.common.io.CountingInputStream(source);
+    return new FilterInputStream(counted) {
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        set(counted.getCount());
+        return super.read(into, offset, length);
+      }
+    };
   }
 
   private String bar(long done) {

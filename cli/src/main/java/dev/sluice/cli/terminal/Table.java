@@ -29,6 +29,11 @@ public final class Table {
     return String.format(Locale.ROOT, "%,d", value);
   }
 
+  /** A number with its noun, such as "1 sale" or "2,000 sales". */
+  public static String count(long value, String noun) {
+    return number(value) + " " + noun + (value == 1 ? "" : "s");
+  }
+
   /** Adds a row of texts, whole numbers and JSON values. A JSON null or gap is shown as a dash. */
   @CanIgnoreReturnValue
   public Table row(Object... cells) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.function.Supplier;
 
 /** Results go to standard output and remarks to standard error, in UTF-8 and made harmless. */
 public final class Terminal {
@@ -90,6 +91,28 @@ public final class Terminal {
         showsProgress ? err : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8),
         harmless(label),
         total);
+  }
+
+  /** A count that is left out when the result is being written to the same screen. */
+  public ProgressBar progressBesideOutput(String label) {
+    return new Terminal(out, err, showsProgress && !Boolean.getBoolean("sluice.terminal.out"))
+        .progress(label, 0);
+  }
+
+  /** Shows the label while work of unknown length runs. */
+  public void during(String label, Runnable work) {
+    ProgressBar bar = progress(label, 0);
+    try (bar) {
+      work.run();
+    }
+  }
+
+  /** Shows the label while a result is worked out. */
+  public <T> T awaiting(String label, Supplier<T> work) {
+    ProgressBar bar = progress(label, 0);
+    try (bar) {
+      return work.get();
+    }
   }
 
   /** Standard output, for picocli's own text. */
