@@ -17,5 +17,10 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-reserver</artifactId>
     </dependency>
+  <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-local</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -15,15 +15,13 @@ import java.nio.file.Path;
 /** Saves a request's body in a temporary file, no faster than the disk takes it. */
 final class Upload {
   private static final long MOST_BYTES = 1L << 30;
-  private static final Problem TOO_LARGE =
-      new Problem(Code.TOO_LARGE, "The file is larger than 1 GiB.");
 
   private Upload() {}
 
   /** The caller deletes the file. {@code progress} runs whenever bytes arrive. */
   static Future<Path> receive(Vertx vertx, HttpServerRequest request, Runnable progress) {
     if (Long.parseLong(requireNonNullElse(request.getHeader("Content-Length"), "0")) > MOST_BYTES) {
-      return Future.failedFuture(TOO_LARGE);
+      return Future.failedFuture(tooLarge());
     }
     Promise<Boolean> ended = Promise.promise();
     request
@@ -43,13 +41,17 @@ final class Upload {
                     .map(Path.of(name)));
   }
 
+  private static Problem tooLarge() {
+    return new Problem(Code.TOO_LARGE, "The file is larger than 1 GiB.");
+  }
+
   private static Future<Boolean> copy(
       HttpServerRequest request, AsyncFile file, Promise<Boolean> ended, Runnable progress) {
     request.handler(
         chunk -> {
           progress.run();
           if (request.bytesRead() > MOST_BYTES) {
-            ended.tryFail(TOO_LARGE);
+            ended.tryFail(tooLarge());
           } else {
             request.pause();
             file.write(chunk).onFailure(ended::tryFail).onSuccess(written -> request.resume());

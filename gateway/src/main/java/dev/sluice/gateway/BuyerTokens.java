@@ -27,10 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Verifies buyers' JSON Web Tokens, by a shared secret or by the issuer's published keys. */
 final class BuyerTokens implements AutoCloseable {
-  private static final Problem UNKNOWN =
-      unauthorized("This is neither a service key nor a buyer's token.");
-  private static final Problem FORGED =
-      unauthorized("The token's signature is wrong, or its key is unknown.");
+  private static final String UNKNOWN = "This is neither a service key nor a buyer's token.";
+  private static final String FORGED = "The token's signature is wrong, or its key is unknown.";
   private static final long NOT_BEFORE_SLACK_SECONDS = 60;
 
   private final @Nullable JWSVerifier secret;
@@ -82,7 +80,7 @@ final class BuyerTokens implements AutoCloseable {
     }
     PublishedKeys keys = published;
     if (keys == null) {
-      throw FORGED;
+      throw unauthorized(FORGED);
     }
     Consumer<Token> check =
         known ->
@@ -105,7 +103,7 @@ final class BuyerTokens implements AutoCloseable {
     int payloadAt = text.indexOf('.') + 1;
     int signatureAt = text.indexOf('.', payloadAt) + 1;
     if (signatureAt == 0 || text.indexOf('.', signatureAt) >= 0) {
-      throw UNKNOWN;
+      throw unauthorized(UNKNOWN);
     }
     String encoded = text.substring(0, payloadAt - 1);
     JWSHeader header = lastHeader;
@@ -113,7 +111,7 @@ final class BuyerTokens implements AutoCloseable {
       try {
         header = JWSHeader.parse(new Base64URL(encoded));
       } catch (ParseException | RuntimeException e) {
-        throw UNKNOWN;
+        throw unauthorized(UNKNOWN);
       }
       lastHeader = header;
     }
@@ -123,7 +121,7 @@ final class BuyerTokens implements AutoCloseable {
   /** The claims are read here because Nimbus rounds a long numeric subject, merging buyers. */
   private String buyer(Token token, boolean signed) {
     if (!signed) {
-      throw FORGED;
+      throw unauthorized(FORGED);
     }
     JsonNode claims = token.claims();
     double now = System.currentTimeMillis() / 1000.0;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
-import dev.sluice.common.model.Json;
 import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.runtime.Reply;
@@ -94,8 +93,7 @@ final class Claims extends Batcher<Purchase, Gate.Claimed> {
       case NOT_ADMITTED -> purchase.exchange.send(Replies.NO_KAFKA);
       case LIMIT_REACHED -> {
         ArrayNode live = desk.loop.json.array(desk.sale, judged.records().liveOf(id.buyer()));
-        purchase.exchange.send(
-            Reply.of(Replies.LIMIT_REACHED, Json.object().set("reservations", live)));
+        purchase.exchange.send(Replies.limitReached(live));
       }
       case SOLD_OUT, INSUFFICIENT_STOCK -> {
         if (desk.sale.lanes().size() == 1) {

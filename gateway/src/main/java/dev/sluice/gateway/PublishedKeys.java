@@ -1,5 +1,7 @@
 package dev.sluice.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Preconditions;
@@ -90,7 +92,7 @@ final class PublishedKeys implements AutoCloseable {
 
   /** Completes after a fetch that starts later than this call, or fails in four seconds. */
   CompletableFuture<Boolean> refresh() {
-    CompletableFuture<Boolean> shared = next.get();
+    CompletableFuture<Boolean> shared = requireNonNull(next.get());
     fetching.wake();
     return shared.copy().orTimeout(TIMEOUT.toSeconds() + 1, TimeUnit.SECONDS);
   }

@@ -2,6 +2,7 @@ package dev.sluice.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.Maps;
 import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Json;
@@ -38,8 +39,6 @@ final class Replies {
   static final Reply ARCHIVED = Reply.of(Code.ARCHIVED, "The sale is archived.");
   static final Reply RATE_LIMITED =
       Reply.of(Code.RATE_LIMITED, "This buyer is sending requests too fast.");
-  static final Problem LIMIT_REACHED =
-      new Problem(Code.LIMIT_REACHED, "This purchase would take the buyer past a limit.");
 
   private static final Map<Code, Reply> REFUSALS =
       Maps.uniqueIndex(
@@ -58,6 +57,12 @@ final class Replies {
 
   static Reply refusal(Code code) {
     return requireNonNull(REFUSALS.get(code));
+  }
+
+  static Reply limitReached(ArrayNode live) {
+    return Reply.of(
+        new Problem(Code.LIMIT_REACHED, "This purchase would take the buyer past a limit."),
+        Json.object().set("reservations", live));
   }
 
   /** The 409 for a reservation whose status rules the call out. */

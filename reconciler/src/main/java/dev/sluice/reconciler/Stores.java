@@ -1,6 +1,5 @@
 package dev.sluice.reconciler;
 
-import com.google.common.collect.Maps;
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Sale;
 import dev.sluice.common.queue.KafkaSettings;
@@ -20,6 +19,7 @@ import dev.sluice.reserver.Follower;
 import dev.sluice.reserver.Inspection;
 import dev.sluice.reserver.Redis;
 import dev.sluice.reserver.Totals;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
@@ -111,9 +111,8 @@ public final class Stores implements AutoCloseable {
     // Even a call that fails may have withheld something, which this entry then frees.
     book.touch();
     follower(lane).catchUp();
-    Map<Integer, Integer> asked =
-        Maps.transformEntries(
-            units, (item, amount) -> Math.min(amount, book.stock(item).available()));
+    Map<Integer, Integer> asked = new HashMap<>(units);
+    asked.replaceAll((item, amount) -> Math.min(amount, book.stock(item).available()));
     return Async.join(redis.gate(lane).upkeep().withhold(book.lane().head(), asked));
   }
 

@@ -183,6 +183,7 @@ public final class Gate {
     return redis;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The array is made from the enum's values.
   byte[] key(Key key) {
     return keys[key.ordinal()];
   }

@@ -2,7 +2,7 @@ package dev.sluice.common.model;
 
 /**
  * A request that cannot be granted, in words for its sender. It has no stack trace, so it is cheap
- * to throw and safe to keep as a constant.
+ * to throw.
  */
 public final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1;
