@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Iterables;
 import dev.sluice.cli.doctor.DoctorCommand;
+import dev.sluice.cli.rehearse.RehearseCommand;
 import dev.sluice.cli.repair.DeadLetterCommands;
 import dev.sluice.cli.repair.ReconcileCommand;
 import dev.sluice.cli.run.DevCommand;
@@ -56,6 +57,7 @@ public final class Main {
     sluice.addSubcommand(new MigrateCommand(settings, terminal));
     RoleCommand.all(settings).forEach(sluice::addSubcommand);
     sluice.addSubcommand(new DoctorCommand(settings, terminal));
+    sluice.addSubcommand(new RehearseCommand(settings, terminal));
     sluice.addSubcommand(new ReconcileCommand(settings, terminal));
     sluice.addSubcommand(new DeadLetterCommands(settings, terminal));
     sluice.addSubcommand(new CompletionCommand(terminal));
