@@ -16,12 +16,15 @@ final class Front extends VerticleBase {
   private static final Duration LAST_ANSWERS = Duration.ofSeconds(7);
 
   private final Services services;
+  private final int freePort;
   private volatile @Nullable Running running;
 
   private record Running(
       EventLoop loop, Connections connections, SaleDirectory sales, HttpServer server) {}
 
-  Front(Services services) {
+  /** Servers that ask for any port get the same one if they have the same {@code group}, from 1. */
+  Front(Services services, int group) {
+    this.freePort = -group;
     this.services = services;
   }
 
@@ -48,11 +51,11 @@ final class Front extends VerticleBase {
                 });
     running = new Running(loop, connections, sales, server);
     Settings.Address address = settings.listen();
-    // To Vert.x, -1 is one free port for all the loops; 0 would be one each.
+    
     return Http.listen(
         server,
         address.port() == 0
-            ? new Settings.Address(address.setting(), address.host(), -1)
+            ? new Settings.Address(address.setting(), address.host(), freePort)
             : address);
   }
 

@@ -1,5 +1,11 @@
 package dev.sluice.gateway;
 
+import dev.sluice.common.runtime.Async;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import com.google.common.util.concurrent.Uninterruptibles;
+
 import dev.sluice.common.queue.CommandSender;
 import dev.sluice.common.queue.KafkaSettings;
 import dev.sluice.common.runtime.Http;
@@ -21,6 +27,7 @@ public final class Gateway implements Role {
   private final Services services;
   private final int port;
   private volatile boolean draining;
+  private volatile boolean warm;
 
   public Gateway(Settings environment, Metrics metrics) {
     try {
@@ -44,6 +51,18 @@ public final class Gateway implements Role {
           .deployVerticle(this::front, new DeploymentOptions().setInstances(settings.threads()))
           .await();
       port = fronts.get(0).port();
+
+      warm = settings.warmUp().isZero();
+      if (!warm) {
+        WarmUp warmUp = new WarmUp(environment);
+        ExecutorService thread = Executors.newSingleThreadExecutor(Async.threads("warm-up"));
+        thread.execute(() -> warmUp(warmUp, vertx));
+        resources.onClose(
+            () -> {
+              thread.shutdownNow();
+              var unused = Uninterruptibles.awaitTerminationUninterruptibly(thread, Duration.ofSeconds(2));
+            });
+      }
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -65,6 +84,26 @@ public final class Gateway implements Role {
     if (draining) {
       return Optional.of("draining");
     }
+    return storeTrouble().or(() -> warm ? Optional.empty() : Optional.of("warming up"));
+  }
+
+  @Override
+  public void close() {
+    draining = true;
+    resources.close();
+  }
+
+  private void warmUp(WarmUp warmUp, Vertx vertx) {
+    while (!draining && storeTrouble().isPresent()) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+    }
+    if (!draining) {
+      warmUp.run(vertx, services.sender(), services.settings().warmUp());
+      warm = true;
+    }
+  }
+
+  private Optional<String> storeTrouble() {
     if (!services.redis().connected()) {
       return Optional.of("Redis is not reachable");
     }
@@ -76,14 +115,8 @@ public final class Gateway implements Role {
         : Optional.of("Kafka is not taking commands");
   }
 
-  @Override
-  public void close() {
-    draining = true;
-    resources.close();
-  }
-
   private Front front() {
-    Front front = new Front(services);
+    Front front = new Front(services, 1);
     fronts.add(front);
     return front;
   }

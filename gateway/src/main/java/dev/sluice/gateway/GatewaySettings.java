@@ -5,7 +5,7 @@ import java.time.Duration;
 
 /** The gateway's own settings. */
 record GatewaySettings(
-    Settings.Address listen, int threads, int maxConnections, int maxInFlight, Duration idle) {
+    Settings.Address listen, int threads, int maxConnections, int maxInFlight, Duration idle, Duration warmUp) {
   static GatewaySettings read(Settings settings) {
     int cores = Runtime.getRuntime().availableProcessors();
     return new GatewaySettings(
@@ -14,6 +14,7 @@ record GatewaySettings(
         settings.integer("SLUICE_GATEWAY_THREADS", 1, 256, Math.max(1, cores / 2)),
         settings.integer("SLUICE_MAX_CONNECTIONS", 1, 10_000_000, 20_000),
         settings.integer("SLUICE_MAX_IN_FLIGHT", 1, 10_000_000, 16_384),
-        settings.seconds("SLUICE_IDLE_SECONDS", 1, 60));
+        settings.seconds("SLUICE_IDLE_SECONDS", 1, 60),
+        settings.seconds("SLUICE_WARM_UP_SECONDS", 0, 15));
   }
 }

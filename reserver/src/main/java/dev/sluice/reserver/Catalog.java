@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
  */
 public final class Catalog {
   /** The index's value for an archived sale, which has no description. */
-  public static final long ARCHIVED = 0;
+  public static final long ARCHIVED = -1;
 
   /** How old a reading a gateway may give to a crowd, and so how long a new sale may be unknown. */
   public static final Duration FRESH = Duration.ofMillis(100);
@@ -48,7 +48,11 @@ public final class Catalog {
 
   public Catalog(Redis redis) {
     this.redis = redis;
-    keys = new byte[][] {redis.key("catalog", "index"), redis.key("catalog", "sales")};
+    keys = keys(redis);
+  }
+
+  static byte[][] keys(Redis redis) {
+    return new byte[][] {redis.key("catalog", "index"), redis.key("catalog", "sales")};
   }
 
   public CompletableFuture<Index> index(String knownVersion) {
@@ -59,7 +63,7 @@ public final class Catalog {
               Map<String, Long> found = new HashMap<>();
               for (List<byte[]> pair : Lists.partition(answer.list(2, byte[].class), 2)) {
                 Long key = Longs.tryParse(new String(pair.get(1), ISO_8859_1));
-                found.put(new String(pair.get(0), ISO_8859_1), requireNonNullElse(key, -1L));
+                found.put(new String(pair.get(0), ISO_8859_1), requireNonNullElse(key, Long.MIN_VALUE));
               }
               found.keySet().removeAll(Set.of(" version", " run_id"));
               return new Index(answer.is("ok"), answer.text(1), found);

@@ -44,8 +44,13 @@ public final class Redis implements AutoCloseable {
   private volatile String lastFailure = "not connected yet";
 
   public Redis(Settings environment) {
+    this(environment, "");
+  }
+
+  /** A connection whose keys all lie apart from the real ones, under a prefix of their own. */
+  Redis(Settings environment, String prefix) {
     RedisSettings settings = RedisSettings.read(environment);
-    namespace = settings.namespace();
+    namespace = settings.namespace() + prefix;
     dialer = new Dialer(settings);
     keeper.start();
   }
