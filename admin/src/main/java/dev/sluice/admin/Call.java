@@ -64,7 +64,7 @@ final class Call {
 
   /** Refuses any other query parameter: a mistyped {@code dry_run} must not go unnoticed. */
   void takes(String... parameters) {
-    for (String given : context.queryParams().names()) {
+    for (String given : Http.parameters(context.request()).names()) {
       if (!List.of(parameters).contains(given)) {
         throw Problem.invalid(
             "Unknown query parameter "

@@ -51,7 +51,7 @@ final class Front extends VerticleBase {
                 });
     running = new Running(loop, connections, sales, server);
     Settings.Address address = settings.listen();
-    
+
     return Http.listen(
         server,
         address.port() == 0

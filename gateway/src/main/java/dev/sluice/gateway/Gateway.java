@@ -1,13 +1,9 @@
 package dev.sluice.gateway;
 
-import dev.sluice.common.runtime.Async;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import com.google.common.util.concurrent.Uninterruptibles;
-
 import dev.sluice.common.queue.CommandSender;
 import dev.sluice.common.queue.KafkaSettings;
+import dev.sluice.common.runtime.Async;
 import dev.sluice.common.runtime.Http;
 import dev.sluice.common.runtime.Metrics;
 import dev.sluice.common.runtime.Resources;
@@ -16,9 +12,12 @@ import dev.sluice.common.runtime.Settings;
 import dev.sluice.reserver.Redis;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** The gateway role. It never opens PostgreSQL. */
 public final class Gateway implements Role {
@@ -60,7 +59,8 @@ public final class Gateway implements Role {
         resources.onClose(
             () -> {
               thread.shutdownNow();
-              var unused = Uninterruptibles.awaitTerminationUninterruptibly(thread, Duration.ofSeconds(2));
+              var unused =
+                  Uninterruptibles.awaitTerminationUninterruptibly(thread, Duration.ofSeconds(2));
             });
       }
     } catch (RuntimeException e) {

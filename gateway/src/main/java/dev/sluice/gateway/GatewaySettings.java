@@ -5,7 +5,12 @@ import java.time.Duration;
 
 /** The gateway's own settings. */
 record GatewaySettings(
-    Settings.Address listen, int threads, int maxConnections, int maxInFlight, Duration idle, Duration warmUp) {
+    Settings.Address listen,
+    int threads,
+    int maxConnections,
+    int maxInFlight,
+    Duration idle,
+    Duration warmUp) {
   static GatewaySettings read(Settings settings) {
     int cores = Runtime.getRuntime().availableProcessors();
     return new GatewaySettings(

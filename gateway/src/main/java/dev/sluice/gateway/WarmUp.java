@@ -1,35 +1,35 @@
 package dev.sluice.gateway;
 
-import java.util.ArrayList;
-import dev.sluice.common.runtime.Async;
-import dev.sluice.common.queue.CommandSender;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.sluice.common.runtime.Keys;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.sluice.common.runtime.Metrics;
-import com.google.common.base.Preconditions;
-import dev.sluice.common.runtime.Resources;
-import dev.sluice.common.model.Sale;
-import dev.sluice.reserver.Sandbox;
-import dev.sluice.common.runtime.Settings;
-import java.net.Socket;
-import com.google.common.base.Stopwatch;
-import io.vertx.core.Vertx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Preconditions;
+import com.google.common.base.Stopwatch;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.JWSObject;
 import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.MACSigner;
+import dev.sluice.common.model.Sale;
+import dev.sluice.common.queue.CommandSender;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.common.runtime.Keys;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.common.runtime.Resources;
+import dev.sluice.common.runtime.Settings;
+import dev.sluice.reserver.Sandbox;
+import io.vertx.core.Vertx;
+import java.io.IOException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sells to a made-up crowd until the JIT compiler has nothing left to do, since a real sale is over
@@ -53,14 +53,21 @@ final class WarmUp {
 
   WarmUp(Settings real) {
     this.real = real;
-    tokens = real.optional("SLUICE_JWT_SECRET").or(() -> real.optional(PublishedKeys.SETTING)).isPresent();
+    tokens =
+        real.optional("SLUICE_JWT_SECRET")
+            .or(() -> real.optional(PublishedKeys.SETTING))
+            .isPresent();
     settings =
         new Settings(
             Map.of(
-                "SLUICE_GATEWAY_LISTEN", "127.0.0.1:0",
-                "SLUICE_SERVICE_KEY", key,
-                "SLUICE_JWT_SECRET", secret,
-                "SLUICE_CORS_ORIGINS", String.join(",", real.list("SLUICE_CORS_ORIGINS"))));
+                "SLUICE_GATEWAY_LISTEN",
+                "127.0.0.1:0",
+                "SLUICE_SERVICE_KEY",
+                key,
+                "SLUICE_JWT_SECRET",
+                secret,
+                "SLUICE_CORS_ORIGINS",
+                String.join(",", real.list("SLUICE_CORS_ORIGINS"))));
   }
 
   /** Gives up at the first failure: a cold gateway is better than none. */
@@ -71,7 +78,15 @@ final class WarmUp {
       Sale sale = sandbox.restock(UNITS);
       Callers callers = resources.add(new Callers(settings));
       Front front =
-          new Front(new Services(GatewaySettings.read(settings), sandbox.redis(), sender, callers, new Cors(settings), new Meters(new Metrics())), 2);
+          new Front(
+              new Services(
+                  GatewaySettings.read(settings),
+                  sandbox.redis(),
+                  sender,
+                  callers,
+                  new Cors(settings),
+                  new Meters(new Metrics())),
+              2);
       String deployment = vertx.deployVerticle(front).await();
       resources.onClose(() -> vertx.undeploy(deployment).await());
       CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
@@ -80,7 +95,10 @@ final class WarmUp {
         long compiled = compiler.getTotalCompilationTime();
         sell(front.port(), sale, rounds);
         sale = sandbox.restock(UNITS);
-        quiet = rounds >= LEAST_ROUNDS && compiler.getTotalCompilationTime() - compiled < 10 ? quiet + 1 : 0;
+        quiet =
+            rounds >= LEAST_ROUNDS && compiler.getTotalCompilationTime() - compiled < 10
+                ? quiet + 1
+                : 0;
       }
       LOG.info("Warmed up in {} ms, on {} made-up sales", time.elapsed().toMillis(), rounds);
     } catch (IOException | JOSEException | RuntimeException e) {
@@ -123,20 +141,31 @@ final class WarmUp {
     }
     int name = buyer % 61 == 0 ? buyer - 1 : buyer;
     String body =
-        "{\"buyer\":\"buyer-" + name + "\",\"items\":[{\"sku\":\"a\""
+        "{\"buyer\":\"buyer-"
+            + name
+            + "\",\"items\":[{\"sku\":\"a\""
             + (name % 3 == 0 ? "}" : name % 7 == 0 ? "}, {\"sku\": \"b\"}" : ",\"quantity\":1}")
             + (name % 5 == 0 ? "],\"reference\":\"cart\"}" : "]}");
-    return "POST " + path + "/reservations HTTP/1.1\r\nHost: warm-up\r\n"
+    return "POST "
+        + path
+        + "/reservations HTTP/1.1\r\nHost: warm-up\r\n"
         + (name % 2 == 0 ? "Content-Type: application/json" : "user-agent: warm-up\r\nAccept: */*")
-        + "\r\nContent-Length: " + body.length()
-        + "\r\nAuthorization: Bearer " + (tokens && round % 4 == 2 ? token(name) : key)
-        + "\r\nIdempotency-Key: key-" + name + "\r\n\r\n" + body;
+        + "\r\nContent-Length: "
+        + body.length()
+        + "\r\nAuthorization: Bearer "
+        + (tokens && round % 4 == 2 ? token(name) : key)
+        + "\r\nIdempotency-Key: key-"
+        + name
+        + "\r\n\r\n"
+        + body;
   }
 
   private String token(int buyer) throws JOSEException {
     while (signed.size() <= buyer) {
       JWSObject token =
-          new JWSObject(new JWSHeader(JWSAlgorithm.HS256), new Payload("{\"sub\":\"buyer-" + signed.size() + "\",\"exp\":9999999999}"));
+          new JWSObject(
+              new JWSHeader(JWSAlgorithm.HS256),
+              new Payload("{\"sub\":\"buyer-" + signed.size() + "\",\"exp\":9999999999}"));
       token.sign(new MACSigner(secret));
       signed.add(token.serialize());
     }

@@ -1,22 +1,22 @@
 package dev.sluice.ledger;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.common.model.Claim;
-import java.util.Collections;
 import dev.sluice.common.model.Command;
 import dev.sluice.common.model.Entry;
-import java.util.stream.IntStream;
 import dev.sluice.common.model.Line;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Random;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Status;
 import dev.sluice.common.model.Stock;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -29,17 +29,31 @@ class BookPropertyTest {
     List<Integer> items = new ArrayList<>(List.of(0, 1, random.nextInt(8) == 0 ? 2 : 0));
     Collections.shuffle(items, random);
     List<Line> lines =
-        items.stream().distinct().limit(1 + random.nextInt(2)).map(item -> new Line(item, 1 + random.nextInt(3), item == 1 ? 2 : 0)).toList();
-    return new Claim(new ReservationId(buyer, key), "b" + buyer, lines, random.nextBoolean() ? "réf" : null, 4, random.nextInt(3) * 30, 5);
+        items.stream()
+            .distinct()
+            .limit(1 + random.nextInt(2))
+            .map(item -> new Line(item, 1 + random.nextInt(3), item == 1 ? 2 : 0))
+            .toList();
+    return new Claim(
+        new ReservationId(buyer, key),
+        "b" + buyer,
+        lines,
+        random.nextBoolean() ? "réf" : null,
+        4,
+        random.nextInt(3) * 30,
+        5);
   }
 
   private static List<Command> commands(long seed) {
     Random random = new Random(seed);
     List<Command> commands = new ArrayList<>();
     for (int left = random.nextInt(120); left >= 0; left--) {
-      Command.Kind kind = random.nextBoolean() ? Command.Kind.RESERVE : Command.Kind.values()[random.nextInt(6)];
+      Command.Kind kind =
+          random.nextBoolean() ? Command.Kind.RESERVE : Command.Kind.values()[random.nextInt(6)];
       Claim claim = claim(seed, random.nextInt(8), random.nextInt(4));
-      commands.add(new Command(kind, claim, "key" + random.nextInt(2), 1_000_000 + random.nextInt(100_000), "pay"));
+      commands.add(
+          new Command(
+              kind, claim, "key" + random.nextInt(2), 1_000_000 + random.nextInt(100_000), "pay"));
     }
     return commands;
   }
@@ -53,11 +67,13 @@ class BookPropertyTest {
       for (int item = 0; item < STOCK.length; item++) {
         Stock stock = book.stock(item);
         assertThat(stock.held()).isEqualTo(units(all, item, one -> one.status() == Status.HELD));
-        assertThat(stock.confirmed()).isEqualTo(units(all, item, one -> one.status() == Status.CONFIRMED));
+        assertThat(stock.confirmed())
+            .isEqualTo(units(all, item, one -> one.status() == Status.CONFIRMED));
         assertThat(stock.held() + stock.confirmed()).isLessThanOrEqualTo(stock.stock());
         assertThat(stock.stock()).isLessThanOrEqualTo(STOCK[item]);
       }
-      Predicate<Reservation> own = one -> one.status().live() && one.claim().buyer().equals(command.claim().buyer());
+      Predicate<Reservation> own =
+          one -> one.status().live() && one.claim().buyer().equals(command.claim().buyer());
       assertThat(units(all, 1, own)).isLessThanOrEqualTo(2);
       assertThat(units(all, 0, own) + units(all, 1, own)).isLessThanOrEqualTo(4);
     }
@@ -85,11 +101,24 @@ class BookPropertyTest {
     }
     Entry entry = book.close().get(0);
     byte[] body = EntryFormat.encode(entry);
-    assertThat(EntryFormat.decode(entry.lane(), entry.head(), entry.previousStamp(), entry.at(), entry.cause(), entry.actor(), body))
+    assertThat(
+            EntryFormat.decode(
+                entry.lane(),
+                entry.head(),
+                entry.previousStamp(),
+                entry.at(),
+                entry.cause(),
+                entry.actor(),
+                body))
         .isEqualTo(entry);
   }
 
   private static int units(List<Reservation> all, int item, Predicate<Reservation> counted) {
-    return all.stream().filter(counted).flatMap(one -> one.claim().lines().stream()).filter(line -> line.item() == item).mapToInt(Line::quantity).sum();
+    return all.stream()
+        .filter(counted)
+        .flatMap(one -> one.claim().lines().stream())
+        .filter(line -> line.item() == item)
+        .mapToInt(Line::quantity)
+        .sum();
   }
 }

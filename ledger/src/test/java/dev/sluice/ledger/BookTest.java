@@ -1,29 +1,32 @@
 package dev.sluice.ledger;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Command;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Head;
-import java.util.stream.IntStream;
 import dev.sluice.common.model.Line;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.model.Status;
 import dev.sluice.common.model.Stock;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BookTest {
   private static final long NOW = 1_000_000;
 
   static Book book(boolean retired, int... stock) {
     LaneRow lane = new LaneRow(64, 0, stock.length, new Head(7, 70), 0, true, retired);
-    Book book = new Book(lane, new Book.Occasion(NOW, Entry.Cause.COMMANDS, "test", new Random(1)::nextLong));
+    Book book =
+        new Book(
+            lane, new Book.Occasion(NOW, Entry.Cause.COMMANDS, "test", new Random(1)::nextLong));
     for (int item = 0; item < stock.length; item++) {
       book.load(item, new Stock(stock[item], 0, 0));
     }
@@ -31,7 +34,14 @@ class BookTest {
   }
 
   static Claim claim(int buyer, int key, int quantity, int holdSeconds) {
-    return new Claim(new ReservationId(buyer, key), "b" + buyer, List.of(new Line(0, quantity, 0)), null, 5, holdSeconds, 1);
+    return new Claim(
+        new ReservationId(buyer, key),
+        "b" + buyer,
+        List.of(new Line(0, quantity, 0)),
+        null,
+        5,
+        holdSeconds,
+        1);
   }
 
   @ParameterizedTest(name = "hold {0}: {1} ends {2}")
@@ -62,7 +72,8 @@ class BookTest {
           60     | CONFIRM REFUND WRITE_OFF     | REFUNDED  | 3 | 10 | 0 | 0
           60     | CONFIRM WRITE_OFF WRITE_OFF  | REFUNDED  | 3 | 8  | 0 | 0
           """)
-  void aReservationOnlyMovesForward(int hold, String commands, Status status, int version, int stock, int held, int confirmed) {
+  void aReservationOnlyMovesForward(
+      int hold, String commands, Status status, int version, int stock, int held, int confirmed) {
     Book book = book(false, 10);
     Claim claim = claim(1, 1, 2, hold);
     for (String word : commands.split(" ")) {
@@ -72,7 +83,10 @@ class BookTest {
         book.decide(new Command(Command.Kind.valueOf(word), claim, "shop", NOW + 90_000, null));
       }
     }
-    assertThat(book.written(false)).singleElement().returns(status, Reservation::status).returns(version, Reservation::version);
+    assertThat(book.written(false))
+        .singleElement()
+        .returns(status, Reservation::status)
+        .returns(version, Reservation::version);
     assertThat(book.stock(0)).isEqualTo(new Stock(stock, held, confirmed));
     assertThat(book.close().get(0).changes()).hasSize(version);
   }
@@ -87,18 +101,29 @@ class BookTest {
 
   @Test
   void anArchivedLaneRejectsALateClaim() {
-    Reservation late = book(true, 10).decide(Command.of(Command.Kind.CONFIRM, claim(1, 1, 1, 60), "shop"));
-    assertThat(late).returns(Status.REJECTED, Reservation::status).returns(Code.ENDED, Reservation::reason);
+    Reservation late =
+        book(true, 10).decide(Command.of(Command.Kind.CONFIRM, claim(1, 1, 1, 60), "shop"));
+    assertThat(late)
+        .returns(Status.REJECTED, Reservation::status)
+        .returns(Code.ENDED, Reservation::reason);
   }
 
   @Test
   void aLargeBatchBecomesAChainOfBoundedEntries() {
     Book book = book(false, 2_400);
-    IntStream.range(0, 2_500).forEach(buyer -> book.decide(Command.of(Command.Kind.RESERVE, claim(buyer, 1, 1, 60), "shop")));
+    IntStream.range(0, 2_500)
+        .forEach(
+            buyer -> book.decide(Command.of(Command.Kind.RESERVE, claim(buyer, 1, 1, 60), "shop")));
     List<Entry> entries = book.close();
-    assertThat(entries).extracting(entry -> entry.changes().size()).containsExactly(1_000, 1_000, 500);
-    assertThat(entries).extracting(Entry::previous).containsExactly(new Head(7, 70), entries.get(0).head(), entries.get(1).head());
-    assertThat(entries).extracting(entry -> entry.stock().get(0).after().available()).containsExactly(1_400, 400, 0);
+    assertThat(entries)
+        .extracting(entry -> entry.changes().size())
+        .containsExactly(1_000, 1_000, 500);
+    assertThat(entries)
+        .extracting(Entry::previous)
+        .containsExactly(new Head(7, 70), entries.get(0).head(), entries.get(1).head());
+    assertThat(entries)
+        .extracting(entry -> entry.stock().get(0).after().available())
+        .containsExactly(1_400, 400, 0);
   }
 
   @Test
@@ -115,7 +140,9 @@ class BookTest {
     StockRow sound = StockRow.of(64, 0, new Stock(10, 3, 2));
     Stock counted = new Stock(0, 3, 2);
     assertThat(sound.sealed()).isTrue();
-    for (Stock edited : List.of(new Stock(50, 3, 2), new Stock(10, 0, 2), new Stock(10, 3, 7), new Stock(99, 0, 0))) {
+    for (Stock edited :
+        List.of(
+            new Stock(50, 3, 2), new Stock(10, 0, 2), new Stock(10, 3, 7), new Stock(99, 0, 0))) {
       StockRow row = new StockRow(64, 0, edited, sound.seal());
       assertThat(row.sealed()).isFalse();
       assertThat(row.truth(counted)).isEqualTo(sound.counters());

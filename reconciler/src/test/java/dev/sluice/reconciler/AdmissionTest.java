@@ -1,18 +1,19 @@
 package dev.sluice.reconciler;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Command;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sluice.ledger.Ledger;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Status;
+import dev.sluice.ledger.Ledger;
+import dev.sluice.reserver.Verdict;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.sluice.reserver.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Admission is decided twice, in Lua and in Java. One table holds both to the same answers. */
 class AdmissionTest {
@@ -41,21 +42,36 @@ class AdmissionTest {
 
   @ParameterizedTest(name = "{3}")
   @CsvSource(delimiter = '|', textBlock = SCENARIOS)
-  void theGateAndTheLedgerAgree(String stock, int limit, String itemLimits, String purchases, String outcomes) {
+  void theGateAndTheLedgerAgree(
+      String stock, int limit, String itemLimits, String purchases, String outcomes) {
     List<String> expected = List.of(outcomes.split(" "));
     Rig together = new Rig(limit, numbers(itemLimits), numbers(stock));
     Claim[] batch = claims(together, purchases);
-    assertThat(together.atGate(batch)).as("the gate, in one call").extracting(AdmissionTest::word).isEqualTo(expected);
-    List<Command> commands = Stream.of(batch).map(claim -> Command.of(Command.Kind.RESERVE, claim, "test")).toList();
-    Rig.STORES.ledger().decide(List.of(), List.of(new Ledger.Parcel<>("batch", together.lane, commands)), none -> {});
-    assertThat(batch).as("the ledger, in one batch").extracting(claim -> word(together.stored(claim))).isEqualTo(expected);
+    assertThat(together.atGate(batch))
+        .as("the gate, in one call")
+        .extracting(AdmissionTest::word)
+        .isEqualTo(expected);
+    List<Command> commands =
+        Stream.of(batch).map(claim -> Command.of(Command.Kind.RESERVE, claim, "test")).toList();
+    Rig.STORES
+        .ledger()
+        .decide(
+            List.of(), List.of(new Ledger.Parcel<>("batch", together.lane, commands)), none -> {});
+    assertThat(batch)
+        .as("the ledger, in one batch")
+        .extracting(claim -> word(together.stored(claim)))
+        .isEqualTo(expected);
 
     Rig singly = new Rig(limit, numbers(itemLimits), numbers(stock));
     Claim[] claims = claims(singly, purchases);
     for (int i = 0; i < claims.length; i++) {
-      assertThat(word(singly.atGate(claims[i]).get(0))).as("the gate, purchase %d", i).isEqualTo(expected.get(i));
+      assertThat(word(singly.atGate(claims[i]).get(0)))
+          .as("the gate, purchase %d", i)
+          .isEqualTo(expected.get(i));
       Rig.STORES.deliver(singly.decide(Command.Kind.RESERVE, claims[i]));
-      assertThat(word(singly.stored(claims[i]))).as("the ledger, purchase %d", i).isEqualTo(expected.get(i));
+      assertThat(word(singly.stored(claims[i])))
+          .as("the ledger, purchase %d", i)
+          .isEqualTo(expected.get(i));
     }
     assertThat(singly.audit(true).findings()).isEmpty();
   }
@@ -65,7 +81,8 @@ class AdmissionTest {
     Rig rig = new Rig(3, List.of(0), List.of(5));
     Claim early = rig.claim("x", "k", 3);
     assertThat(rig.atGate(early)).containsExactly(Verdict.QUEUED);
-    rig.amend(old -> new Rules(old.startsAt(), 2_000, true, true, 0, 1, List.of(1), 600, 3_600, false));
+    rig.amend(
+        old -> new Rules(old.startsAt(), 2_000, true, true, 0, 1, List.of(1), 600, 3_600, false));
     assertThat(rig.atGate(rig.claim("y"))).containsExactly(Verdict.PAUSED);
     rig.decide(Command.Kind.RESERVE, early);
     assertThat(rig.stored(early).status()).isEqualTo(Status.HELD);
@@ -78,7 +95,12 @@ class AdmissionTest {
   private static Claim[] claims(Rig rig, String purchases) {
     return Stream.of(purchases.split(" "))
         .map(purchase -> purchase.split("[/=]"))
-        .map(parts -> rig.claim(parts[0], parts[1], Stream.of(parts[2].split(",")).mapToInt(Integer::parseInt).toArray()))
+        .map(
+            parts ->
+                rig.claim(
+                    parts[0],
+                    parts[1],
+                    Stream.of(parts[2].split(",")).mapToInt(Integer::parseInt).toArray()))
         .toArray(Claim[]::new);
   }
 

@@ -1,20 +1,24 @@
 package dev.sluice.reconciler;
 
+import static dev.sluice.reconciler.Rig.STORES;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Command;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.sluice.common.model.Stock;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.sluice.reconciler.Rig.STORES;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AuditTest {
   private static void sql(Rig rig, String statement) {
-    int rows = STORES.database().jdbi().withHandle(handle -> handle.execute(statement + " where lane = ?", rig.lane));
+    int rows =
+        STORES
+            .database()
+            .jdbi()
+            .withHandle(handle -> handle.execute(statement + " where lane = ?", rig.lane));
     assertThat(rows).isPositive();
   }
 
@@ -69,7 +73,11 @@ class AuditTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"ledger_held, held = 0", "ledger_confirmed, confirmed = 4", "ledger_stock, stock = 99"})
+  @CsvSource({
+    "ledger_held, held = 0",
+    "ledger_confirmed, confirmed = 4",
+    "ledger_stock, stock = 99"
+  })
   void anEditedCounterIsFoundAndRepaired(String kind, String edit) {
     Rig rig = new Rig(10);
     rig.held("x");
@@ -95,7 +103,8 @@ class AuditTest {
     sql(rig, "update reservations set lines = '{0,3,0}'");
     AuditReport report = rig.audit(false);
     assertThat(report.driftRemains()).isTrue();
-    assertThat(report.findings()).contains(new Finding(rig.sale.id(), 0, "a", "oversold", 2L, 3L, false));
+    assertThat(report.findings())
+        .contains(new Finding(rig.sale.id(), 0, "a", "oversold", 2L, 3L, false));
     assertThat(rig.totals().terms().rules().paused()).isTrue();
 
     STORES.deliver(rig.decide(Command.Kind.REFUND, held));

@@ -1,22 +1,22 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.common.model.Claim;
-import dev.sluice.common.model.Command;
-import dev.sluice.common.queue.CommandFormat;
-import dev.sluice.ledger.Ledger;
-import java.util.List;
-import dev.sluice.common.queue.Marks;
-import dev.sluice.common.runtime.Metrics;
-import dev.sluice.common.queue.Outlet;
-import dev.sluice.common.model.Position;
-import dev.sluice.ledger.Positions;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.Test;
-import dev.sluice.common.queue.Topics;
+import static dev.sluice.reconciler.Rig.STORES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.sluice.reconciler.Rig.STORES;
+import dev.sluice.common.model.Claim;
+import dev.sluice.common.model.Command;
+import dev.sluice.common.model.Position;
+import dev.sluice.common.queue.CommandFormat;
+import dev.sluice.common.queue.Marks;
+import dev.sluice.common.queue.Outlet;
+import dev.sluice.common.queue.Topics;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.ledger.Ledger;
+import dev.sluice.ledger.Positions;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
 
 class LogPositionTest {
   @Test
@@ -25,8 +25,15 @@ class LogPositionTest {
     Position stored = new Positions(STORES.database()).progress().positions().get(0);
     Position stale = stored.advance(stored.offset() - 1, -1);
     Claim claim = rig.claim("x");
-    var parcel = new Ledger.Parcel<>("record", rig.lane, List.of(Command.of(Command.Kind.RESERVE, claim, "test")));
-    assertThatThrownBy(() -> STORES.ledger().decide(List.of(new Positions.Move(stale, stored)), List.of(parcel), none -> {}))
+    var parcel =
+        new Ledger.Parcel<>(
+            "record", rig.lane, List.of(Command.of(Command.Kind.RESERVE, claim, "test")));
+    assertThatThrownBy(
+            () ->
+                STORES
+                    .ledger()
+                    .decide(
+                        List.of(new Positions.Move(stale, stored)), List.of(parcel), none -> {}))
         .isInstanceOf(Positions.Fenced.class);
     assertThat(rig.stored(claim)).isNull();
   }
@@ -49,7 +56,9 @@ class LogPositionTest {
       assertThat(voided.decided()).as("past the old mark's offset, in another reading").isEmpty();
 
       append(stores, outlet);
-      stores.ledger().decide(List.of(new Positions.Move(again, again.advance(2, -1))), List.of(), none -> {});
+      stores
+          .ledger()
+          .decide(List.of(new Positions.Move(again, again.advance(2, -1))), List.of(), none -> {});
       assertThat(marks.advance(List.of(0)).decided()).containsEntry(0, voided.now());
     }
   }
@@ -58,12 +67,21 @@ class LogPositionTest {
   void aLogContradictsAPositionFromAnotherTopicALaterOffsetOrALaterEpoch() {
     Position position = new Position(0, "topic", 10, 3, 0);
     assertThat(new Topics.End("topic", 10, 3).contradicts(position)).isFalse();
-    assertThat(List.of(new Topics.End("other", 10, 3), new Topics.End("topic", 9, 3), new Topics.End("topic", 12, 2)))
+    assertThat(
+            List.of(
+                new Topics.End("other", 10, 3),
+                new Topics.End("topic", 9, 3),
+                new Topics.End("topic", 12, 2)))
         .allMatch(end -> end.contradicts(position));
   }
 
   private static void append(Stores stores, Outlet outlet) {
-    outlet.send(new ProducerRecord<>(stores.kafka().commands(), 0, null, CommandFormat.encode(CommandFormat.NO_LANE, List.of())));
+    outlet.send(
+        new ProducerRecord<>(
+            stores.kafka().commands(),
+            0,
+            null,
+            CommandFormat.encode(CommandFormat.NO_LANE, List.of())));
     outlet.flush();
   }
 }

@@ -1,33 +1,33 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.common.runtime.Async;
-import dev.sluice.ledger.Audits;
-import dev.sluice.common.model.Claim;
-import dev.sluice.common.model.Command;
-import dev.sluice.common.queue.CommandFormat;
-import java.time.Duration;
-import dev.sluice.common.model.Entry;
-import dev.sluice.reserver.GateBuilder;
-import dev.sluice.common.model.Head;
-import dev.sluice.reserver.Inspection;
-import dev.sluice.ledger.Ledger;
-import java.util.List;
-import dev.sluice.common.queue.Outlet;
-import dev.sluice.common.model.Position;
-import dev.sluice.ledger.Positions;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.sluice.common.model.Reservation;
-import dev.sluice.common.model.Status;
-import dev.sluice.common.model.Stock;
-import org.junit.jupiter.api.Test;
-import dev.sluice.reserver.Totals;
-import dev.sluice.reserver.Unavailable;
-import dev.sluice.reserver.Verdict;
+import static dev.sluice.reconciler.Rig.STORES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import static dev.sluice.reconciler.Rig.STORES;
+import dev.sluice.common.model.Claim;
+import dev.sluice.common.model.Command;
+import dev.sluice.common.model.Entry;
+import dev.sluice.common.model.Head;
+import dev.sluice.common.model.Position;
+import dev.sluice.common.model.Reservation;
+import dev.sluice.common.model.Status;
+import dev.sluice.common.model.Stock;
+import dev.sluice.common.queue.CommandFormat;
+import dev.sluice.common.queue.Outlet;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.ledger.Audits;
+import dev.sluice.ledger.Ledger;
+import dev.sluice.ledger.Positions;
+import dev.sluice.reserver.GateBuilder;
+import dev.sluice.reserver.Inspection;
+import dev.sluice.reserver.Totals;
+import dev.sluice.reserver.Unavailable;
+import dev.sluice.reserver.Verdict;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
 
 class RebuildTest {
   @Test
@@ -48,7 +48,8 @@ class RebuildTest {
         .extracting(claim -> rig.record(claim).status())
         .containsExactly(Status.HELD, Status.CANCELLED, Status.HELD, Status.QUEUED);
     assertThat(rig.totals()).returns(1L, Totals::claims).returns(7L, totals -> totals.free(0));
-    assertThat(rig.atGate(dead, rig.claim("held", "again", 1))).containsExactly(Verdict.REPLAY, Verdict.LIMIT_REACHED);
+    assertThat(rig.atGate(dead, rig.claim("held", "again", 1)))
+        .containsExactly(Verdict.REPLAY, Verdict.LIMIT_REACHED);
     assertThat(rig.audit(true).findings()).isEmpty();
   }
 
@@ -58,25 +59,35 @@ class RebuildTest {
     Claim held = rig.held("x");
     Inspection open = rig.inspect();
     GateBuilder stale = GateBuilder.close(rig.gate, STORES.journal(), open).orElseThrow();
-    assertThat(GateBuilder.close(rig.gate, STORES.journal(), open)).as("a rival who looked earlier").isEmpty();
+    assertThat(GateBuilder.close(rig.gate, STORES.journal(), open))
+        .as("a rival who looked earlier")
+        .isEmpty();
 
     assertThat(Rig.rebuild().run(rig.lane, rig.inspect(), "test")).isTrue();
 
     Claim ghost = rig.claim("ghost");
-    assertThatThrownBy(() -> {
+    assertThatThrownBy(
+            () -> {
               stale.load(List.of(Reservation.granted(ghost, 5)));
               stale.open(false);
             })
         .isInstanceOf(Unavailable.class);
     assertThat(rig.record(ghost)).isNull();
-    assertThat(rig.record(held).status()).as("loaded afresh over the half-built gate").isEqualTo(Status.HELD);
+    assertThat(rig.record(held).status())
+        .as("loaded afresh over the half-built gate")
+        .isEqualTo(Status.HELD);
   }
 
   @Test
   void aRebuildThatLostAStepDoesNotOpen() {
     Rig rig = new Rig(5);
-    GateBuilder builder = GateBuilder.close(rig.gate, STORES.journal(), rig.inspect()).orElseThrow();
-    builder.settle(STORES.ledger().liveLane(rig.lane).orElseThrow().head(), 0, rig.rules(), List.of(new Stock(5, 0, 0)));
+    GateBuilder builder =
+        GateBuilder.close(rig.gate, STORES.journal(), rig.inspect()).orElseThrow();
+    builder.settle(
+        STORES.ledger().liveLane(rig.lane).orElseThrow().head(),
+        0,
+        rig.rules(),
+        List.of(new Stock(5, 0, 0)));
     Rig.redis("HINCRBY", rig.key("meta"), "step", "-1");
     assertThatThrownBy(() -> builder.open(false)).isInstanceOf(Unavailable.class);
     assertThat(rig.inspect().open()).isFalse();
@@ -88,17 +99,24 @@ class RebuildTest {
     Claim lost = rig.claim("x");
     List<Command> reserve = List.of(Command.of(Command.Kind.RESERVE, lost, "test"));
     try (Outlet outlet = new Outlet(STORES.kafka())) {
-      outlet.send(new ProducerRecord<>(STORES.kafka().commands(), 0, null, CommandFormat.encode(rig.lane, reserve)));
+      outlet.send(
+          new ProducerRecord<>(
+              STORES.kafka().commands(), 0, null, CommandFormat.encode(rig.lane, reserve)));
       outlet.flush();
     }
     Rig.redis("DEL", rig.key("meta"), rig.key("pending"));
     try {
-      assertThatThrownBy(() -> new Rebuild(STORES, Duration.ofMillis(300)).ensureOpen(rig.lane)).hasMessageContaining("no worker has read");
+      assertThatThrownBy(() -> new Rebuild(STORES, Duration.ofMillis(300)).ensureOpen(rig.lane))
+          .hasMessageContaining("no worker has read");
       assertThat(rig.inspect().open()).isFalse();
     } finally {
       Position from = new Positions(STORES.database()).progress().positions().get(0);
-      STORES.ledger().decide(
-          List.of(new Positions.Move(from, from.advance(from.offset() + 1, -1))), List.of(new Ledger.Parcel<>("record", rig.lane, reserve)), none -> {});
+      STORES
+          .ledger()
+          .decide(
+              List.of(new Positions.Move(from, from.advance(from.offset() + 1, -1))),
+              List.of(new Ledger.Parcel<>("record", rig.lane, reserve)),
+              none -> {});
     }
     Rig.rebuild().run(rig.lane, rig.inspect(), "test");
     assertThat(rig.atGate(rig.claim("y"), lost)).containsExactly(Verdict.SOLD_OUT, Verdict.REPLAY);
@@ -118,7 +136,21 @@ class RebuildTest {
     Rig rig = new Rig(5);
     Entry real = rig.decide(Command.Kind.RESERVE, rig.claim("x")).get(0);
     Head other = new Head(real.head().version(), real.head().stamp() + 1);
-    Async.join(STORES.follower(rig.lane).push(new Entry(rig.lane, other, real.previousStamp(), 0, real.cause(), "test", 0, null, List.of(), List.of())));
+    Async.join(
+        STORES
+            .follower(rig.lane)
+            .push(
+                new Entry(
+                    rig.lane,
+                    other,
+                    real.previousStamp(),
+                    0,
+                    real.cause(),
+                    "test",
+                    0,
+                    null,
+                    List.of(),
+                    List.of())));
     assertThat(rig.inspect()).returns(true, Inspection::open).returns(other, Inspection::head);
 
     try (Repairs repairs = new Repairs()) {
@@ -127,6 +159,9 @@ class RebuildTest {
     }
     assertThat(rig.totals().terms().rules().paused()).isTrue();
     assertThat(new Audits(STORES.database()).before(Long.MAX_VALUE, 1_000))
-        .anyMatch(report -> report.path("kind").asText().equals("alarm") && report.toString().contains('"' + rig.sale.id() + '"'));
+        .anyMatch(
+            report ->
+                report.path("kind").asText().equals("alarm")
+                    && report.toString().contains('"' + rig.sale.id() + '"'));
   }
 }

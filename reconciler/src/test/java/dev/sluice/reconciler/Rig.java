@@ -1,33 +1,34 @@
 package dev.sluice.reconciler;
 
-import dev.sluice.ledger.Amendment;
-import dev.sluice.common.runtime.Async;
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Command;
-import java.time.Duration;
 import dev.sluice.common.model.Entry;
-import dev.sluice.reserver.Gate;
-import java.util.HashMap;
 import dev.sluice.common.model.Ids;
-import dev.sluice.reserver.Inspection;
-import java.util.stream.IntStream;
 import dev.sluice.common.model.Line;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.common.runtime.Metrics;
 import dev.sluice.common.model.Reservation;
-import dev.sluice.ledger.Reservations;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Sale;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.common.runtime.Metrics;
+import dev.sluice.common.runtime.Settings;
+import dev.sluice.ledger.Amendment;
+import dev.sluice.ledger.Reservations;
 import dev.sluice.ledger.SaleDraft;
 import dev.sluice.ledger.SaleMaker;
-import dev.sluice.common.runtime.Settings;
 import dev.sluice.local.SharedStack;
+import dev.sluice.reserver.Gate;
+import dev.sluice.reserver.Inspection;
 import dev.sluice.reserver.Totals;
-import java.util.function.UnaryOperator;
 import dev.sluice.reserver.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** A sale of its own on the shared stores, with no role running: a test makes every move itself. */
 final class Rig {
@@ -41,9 +42,13 @@ final class Rig {
 
   Rig(int limit, List<Integer> itemLimits, List<Integer> stock) {
     String id = "sale-" + SALES.incrementAndGet();
-    List<String> skus = IntStream.range(0, stock.size()).mapToObj(item -> String.valueOf((char) ('a' + item))).toList();
+    List<String> skus =
+        IntStream.range(0, stock.size())
+            .mapToObj(item -> String.valueOf((char) ('a' + item)))
+            .toList();
     Rules rules = new Rules(1_000, 0, false, false, 0, limit, itemLimits, 600, 3_600, false);
-    new SaleMaker(STORES.database()).put(new SaleDraft(id, skus, stock, 1, false, rules), "test", old -> {});
+    new SaleMaker(STORES.database())
+        .put(new SaleDraft(id, skus, stock, 1, false, rules), "test", old -> {});
     sale = STORES.sales().get(id).sale();
     lane = sale.key();
     gate = STORES.redis().gate(lane);
@@ -75,8 +80,18 @@ final class Rig {
     Rules rules = rules();
     Ids ids = new Ids();
     List<Line> lines =
-        IntStream.range(0, quantities.length).filter(item -> quantities[item] > 0).mapToObj(item -> new Line(item, quantities[item], rules.itemLimits().get(item))).toList();
-    return new Claim(ids.reservation(ids.buyer(sale, buyer), key), buyer, lines, null, rules.limit(), 600, 1_000);
+        IntStream.range(0, quantities.length)
+            .filter(item -> quantities[item] > 0)
+            .mapToObj(item -> new Line(item, quantities[item], rules.itemLimits().get(item)))
+            .toList();
+    return new Claim(
+        ids.reservation(ids.buyer(sale, buyer), key),
+        buyer,
+        lines,
+        null,
+        rules.limit(),
+        600,
+        1_000);
   }
 
   Claim claim(String buyer) {
@@ -88,7 +103,8 @@ final class Rig {
   }
 
   List<Verdict> atGate(Claim... claims) {
-    return ((Gate.Judged) Async.join(gate.claim(totals().terms(), true, List.of(claims)))).verdicts();
+    return ((Gate.Judged) Async.join(gate.claim(totals().terms(), true, List.of(claims))))
+        .verdicts();
   }
 
   Reservation record(Claim claim) {
@@ -112,15 +128,27 @@ final class Rig {
   }
 
   void amend(UnaryOperator<Rules> change) {
-    STORES.deliver(Amendment.make(STORES.database(), sale.id(), Entry.Cause.RULES, "test", it -> it.rules(change.apply(it.stored().rules()))));
+    STORES.deliver(
+        Amendment.make(
+            STORES.database(),
+            sale.id(),
+            Entry.Cause.RULES,
+            "test",
+            it -> it.rules(change.apply(it.stored().rules()))));
   }
 
   void resize(int delta) {
     STORES.deliver(
-        STORES.ledger().post(List.of(lane), Entry.Cause.RESTOCK, "test", posting -> {
-              posting.loadStock(List.of(0));
-              posting.book(lane).resize(0, delta);
-            }));
+        STORES
+            .ledger()
+            .post(
+                List.of(lane),
+                Entry.Cause.RESTOCK,
+                "test",
+                posting -> {
+                  posting.loadStock(List.of(0));
+                  posting.book(lane).resize(0, delta);
+                }));
   }
 
   Inspection inspect() {

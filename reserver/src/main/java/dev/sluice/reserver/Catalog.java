@@ -63,7 +63,8 @@ public final class Catalog {
               Map<String, Long> found = new HashMap<>();
               for (List<byte[]> pair : Lists.partition(answer.list(2, byte[].class), 2)) {
                 Long key = Longs.tryParse(new String(pair.get(1), ISO_8859_1));
-                found.put(new String(pair.get(0), ISO_8859_1), requireNonNullElse(key, Long.MIN_VALUE));
+                found.put(
+                    new String(pair.get(0), ISO_8859_1), requireNonNullElse(key, Long.MIN_VALUE));
               }
               found.keySet().removeAll(Set.of(" version", " run_id"));
               return new Index(answer.is("ok"), answer.text(1), found);

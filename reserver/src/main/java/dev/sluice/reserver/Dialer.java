@@ -1,6 +1,7 @@
 package dev.sluice.reserver;
 
 import com.google.common.net.HostAndPort;
+import dev.sluice.common.runtime.Async;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCommandExecutionException;
@@ -108,6 +109,14 @@ final class Dialer implements AutoCloseable {
               .build());
     }
     var cluster = clusterClient.connect(ByteArrayCodec.INSTANCE);
+    // Lettuce dials a node on first use, and rejects that command. A node that is down stays so.
+    Async.joinAll(
+        cluster.getPartitions().stream()
+            .filter(node -> !node.hasNoSlots())
+            .map(
+                node ->
+                    cluster.getConnectionAsync(node.getUri().getHost(), node.getUri().getPort()))
+            .map(dialled -> dialled.handle((connection, failure) -> failure == null)));
     return new Wire(cluster, cluster.async(), address);
   }
 

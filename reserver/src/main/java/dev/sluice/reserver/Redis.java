@@ -152,10 +152,10 @@ public final class Redis implements AutoCloseable {
             suspect = current;
             keeper.wake();
           }
-          return failedFuture(
+          boolean neverRan =
               failure instanceof RedisCommandExecutionException
-                  ? new Unavailable(message)
-                  : failure);
+                  || message.startsWith("Currently not connected");
+          return failedFuture(neverRan ? new Unavailable(message) : failure);
         });
   }
 

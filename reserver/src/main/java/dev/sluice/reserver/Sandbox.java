@@ -1,22 +1,23 @@
 package dev.sluice.reserver;
 
-import java.util.Arrays;
-import dev.sluice.common.runtime.Async;
-import java.util.Collections;
-import dev.sluice.common.queue.CommandFormat;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Head;
 import dev.sluice.common.model.Journal;
-import java.util.List;
-import java.util.Map;
 import dev.sluice.common.model.Rules;
 import dev.sluice.common.model.Sale;
-import java.util.Set;
-import dev.sluice.common.runtime.Settings;
 import dev.sluice.common.model.Stock;
+import dev.sluice.common.queue.CommandFormat;
+import dev.sluice.common.runtime.Async;
+import dev.sluice.common.runtime.Settings;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /**
  * A private catalog and gate for a gateway to warm up on. No ledger knows them, and their keys
@@ -26,9 +27,11 @@ public final class Sandbox implements AutoCloseable {
   private static final Duration LIFE = Duration.ofMinutes(1);
 
   /** Its key is the lane that workers skip. */
-  private static final Sale SALE = new Sale("warm-up", CommandFormat.NO_LANE, 1, List.of("a", "b"), List.of(0), true);
+  private static final Sale SALE =
+      new Sale("warm-up", CommandFormat.NO_LANE, 1, List.of("a", "b"), List.of(0), true);
 
-  private static final Rules RULES = new Rules(1, 0, false, false, 0, 2, List.of(0, 1), 600, 600, false);
+  private static final Rules RULES =
+      new Rules(1, 0, false, false, 0, 2, List.of(0, 1), 600, 600, false);
 
   private static final Journal EMPTY =
       new Journal() {
@@ -59,9 +62,11 @@ public final class Sandbox implements AutoCloseable {
   public Sale restock(int units) {
     Catalog catalog = new Catalog(redis);
     catalog.add(SALE);
-    var unused = catalog.replace(Async.join(catalog.index("")), Map.of(SALE.id(), SALE.key()), Set.of());
+    var unused =
+        catalog.replace(Async.join(catalog.index("")), Map.of(SALE.id(), SALE.key()), Set.of());
     Async.join(gate.upkeep().drop());
-    GateBuilder builder = GateBuilder.close(gate, EMPTY, Async.join(gate.upkeep().inspect())).orElseThrow();
+    GateBuilder builder =
+        GateBuilder.close(gate, EMPTY, Async.join(gate.upkeep().inspect())).orElseThrow();
     Async.joinAll(keys().map(key -> redis.call(commands -> commands.expire(key, LIFE))));
     builder.settle(new Head(1, 1), 0, RULES, Collections.nCopies(2, new Stock(units, 0, 0)));
     builder.open(true);
@@ -69,7 +74,8 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private Stream<byte[]> keys() {
-    return Stream.concat(Arrays.stream(Gate.Key.values()).map(gate::key), Stream.of(Catalog.keys(redis)));
+    return Stream.concat(
+        Arrays.stream(Gate.Key.values()).map(gate::key), Stream.of(Catalog.keys(redis)));
   }
 
   @Override

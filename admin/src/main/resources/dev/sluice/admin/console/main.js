@@ -12,7 +12,10 @@ let leaving = new AbortController();
 
 function signInPage() {
   const submit = async ({ key }) => {
-    await session.signIn(key.value.trim());
+    await session.signIn(key.value.trim()).catch((error) => {
+      session.signOut();
+      throw error.code === "unauthorized" ? new Error("This is not an admin key or a viewer key.") : error;
+    });
     await show();
   };
   const key = input("key", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });

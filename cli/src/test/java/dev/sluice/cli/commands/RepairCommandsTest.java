@@ -12,6 +12,7 @@ import dev.sluice.local.RedisServer;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -104,6 +105,23 @@ class RepairCommandsTest {
               "fail: kafka topics: Run `sluice migrate`",
               "fail: postgres synchronous_commit: Turn synchronous_commit on",
               "fail: postgres schema: Run `sluice migrate`");
+    }
+  }
+
+  @Test
+  void migrateWaitsForAStoreThatTurnsItAwayAtFirst(@TempDir Path dir) {
+    try (RedisServer redis = new RedisServer(dir)) {
+      redis.start();
+      Map<String, String> settings = Run.environment(shop);
+      settings.put("SLUICE_REDIS_URL", redis.url());
+      settings.put("SLUICE_NAMESPACE", shop.namespace() + "-late");
+      redis.command("ACL", "SETUSER", "default", "-evalsha");
+
+      CompletableFuture<Run> migrate =
+          CompletableFuture.supplyAsync(() -> Run.sluice(settings, "migrate"));
+      Shop.eventually(() -> assertThat(redis.command("INFO", "errorstats")).contains("NOPERM"));
+      redis.command("ACL", "SETUSER", "default", "+evalsha");
+      assertThat(migrate.join().text()).contains("up to date");
     }
   }
 

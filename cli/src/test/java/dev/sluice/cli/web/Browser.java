@@ -13,7 +13,6 @@ import dev.sluice.local.ChildProcess;
 import dev.sluice.local.Ports;
 import dev.sluice.local.Programs;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,13 +74,14 @@ final class Browser implements AutoCloseable {
     resize(WIDE, 800);
   }
 
-  /** Loads a page afresh, with nothing stored. */
   void open(String url) {
-    post(session + "/url", Map.of("url", "about:blank"));
-    devTools(
-        "Storage.clearDataForOrigin",
-        Map.of("origin", URI.create(url).resolve("/").toString(), "storageTypes", "all"));
     post(session + "/url", Map.of("url", url));
+  }
+
+  /** Forgets what the page stored, and stops its polling. */
+  void leave() {
+    run("if (location.protocol === 'http:') sessionStorage.clear()");
+    open("about:blank");
   }
 
   /** Clicks the button or link with this label; the one in the dialog, if that is open. */
@@ -91,10 +91,6 @@ final class Browser implements AutoCloseable {
             + label
             + "']";
     Shop.eventually(() -> post(find("xpath", path) + "/click", Map.of()));
-  }
-
-  void tick(String selector) {
-    Shop.eventually(() -> post(find(selector) + "/click", Map.of()));
   }
 
   void type(String selector, String text) {
@@ -142,7 +138,9 @@ final class Browser implements AutoCloseable {
           .as("the width of %s", name)
           .isLessThanOrEqualTo(width);
       if (Boolean.getBoolean("sluice.screenshots")) {
-        resize(width, Math.min(2000, run("return document.documentElement.scrollHeight").asInt()));
+        String height =
+            "return document.querySelector('dialog') ? 800 : document.documentElement.scrollHeight";
+        resize(width, Math.min(2000, run(height).asInt()));
         Files.write(
             OUTPUT.resolve(name + "-" + width + ".png"),
             devTools("Page.captureScreenshot", Map.of()).get("data").binaryValue());

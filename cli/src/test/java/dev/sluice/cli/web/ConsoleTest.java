@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.admin.sheet.Cells;
 import dev.sluice.cli.Answer;
+import dev.sluice.cli.Node;
 import dev.sluice.cli.Shop;
 import dev.sluice.cli.ShopSale;
 import java.io.IOException;
@@ -38,8 +39,11 @@ class ConsoleTest extends InBrowser {
     sale.confirm(sale.buy("bob", "k", "{sku: 'cap'}").expect("201 held").id())
         .expect("200 confirmed");
     browser.see(".tiles", "Available 1,206", "Confirmed 2");
-    assertThat(browser.run("return document.querySelector('.chart svg').ariaLabel").asText())
-        .isEqualTo("available 1,206, held 0, confirmed 2");
+    String chart = "return document.querySelector('.chart svg').ariaLabel";
+    Shop.eventually(
+        () ->
+            assertThat(browser.run(chart).asText())
+                .isEqualTo("available 1,206, held 0, confirmed 2"));
     browser.inspect("sale");
     findExportAndRefund(sale);
 
@@ -60,6 +64,7 @@ class ConsoleTest extends InBrowser {
     browser.see("h1", "Archived");
 
     browser.click("Sales");
+    browser.type("[name=q]", sale.id());
     browser.see("tbody", sale.id() + " Archived");
     browser.inspect("sales");
   }
@@ -72,7 +77,7 @@ class ConsoleTest extends InBrowser {
     browser.upload(
         "[name=sheet]",
         file("stock.csv", "\ufeffSKU;Stock;Limit\r\n" + SKU + ";3;1\r\ncap;1200;\r\n"));
-    browser.see("#toast", "Read 2 items");
+    browser.see(".item + .item button", "×");
     browser.type("[name=limit_per_buyer]", "2");
     browser.inspect("create");
     browser.click("Create sale");
@@ -86,11 +91,11 @@ class ConsoleTest extends InBrowser {
     browser.click("Remove");
     browser.type("[name=units]", "5");
     browser.click("Apply");
-    browser.see("dialog .alert", "3");
+    browser.see("dialog .alert", "At most 3");
     browser.inspect("stock");
     browser.click("Add");
     browser.click("Apply");
-    browser.see("#toast", "Added 5 units of " + SKU);
+    browser.see("tbody", SKU + " 1 8 8 0 0");
     sale.awaitBooks(1208, 1208, 0, 0);
   }
 
@@ -180,7 +185,7 @@ class ConsoleTest extends InBrowser {
     browser.open(shop.admin().url() + "/#/sales/" + sale.id() + "/reservations");
     browser.type("[name=key]", "not-the-right-key-at-all");
     browser.click("Sign in");
-    browser.see(".alert", "key");
+    browser.see(".alert", "not an admin key");
     browser.inspect("sign-in");
     browser.type("[name=key]", Shop.VIEWER_KEY);
     browser.click("Sign in");
@@ -192,6 +197,18 @@ class ConsoleTest extends InBrowser {
     browser.click("Sign out");
     browser.see("h1", "Sign in");
     assertThat(browser.run("return sessionStorage.length").asInt()).isZero();
+  }
+
+  @Test
+  void aSaleSaysSoWhenItsFiguresAreStale() {
+    ShopSale sale = shop.sale(7);
+    try (Node admin = shop.startAdmin()) {
+      browser.open(admin.api().url() + "/#/sales/" + sale.id());
+      browser.type("[name=key]", Shop.VIEWER_KEY);
+      browser.click("Sign in");
+      browser.see(".tiles", "Available 7");
+    }
+    browser.see("main", "These figures are stale", "Available 7");
   }
 
   @Test

@@ -28,6 +28,7 @@ abstract class InBrowser extends SharedShop {
 
   @AfterEach
   void thePageHadNoErrors() {
+    browser.leave();
     assertThat(browser.errors()).isEmpty();
   }
 

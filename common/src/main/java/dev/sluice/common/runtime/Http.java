@@ -12,6 +12,7 @@ import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
+import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -80,10 +81,14 @@ public final class Http {
     request.handler(body).endHandler(end -> body.finish(done));
   }
 
-  /** A query parameter. Semicolons are ordinary characters. */
   public static @Nullable String parameter(HttpServerRequest request, String name) {
+    return parameters(request).get(name);
+  }
+
+  /** The query's parameters. Semicolons are ordinary characters. */
+  public static MultiMap parameters(HttpServerRequest request) {
     try {
-      return request.params(true).get(name);
+      return request.params(true);
     } catch (IllegalArgumentException e) {
       throw Problem.invalid("The query string is not properly percent-encoded.");
     }

@@ -1,23 +1,23 @@
 package dev.sluice.common.queue;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.common.model.Bounds;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
-import java.util.Collections;
 import dev.sluice.common.model.Command;
-import java.util.IntSummaryStatistics;
 import dev.sluice.common.model.Line;
-import java.util.List;
-import java.util.Random;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationFormat;
 import dev.sluice.common.model.ReservationId;
 import dev.sluice.common.model.Sale;
 import dev.sluice.common.model.Status;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -26,7 +26,12 @@ class FormatsTest {
 
   private static Claim claim(Random random) {
     List<Line> lines =
-        random.ints(0, 1_000).distinct().limit(1 + random.nextInt(20)).mapToObj(item -> new Line(item, 1 + random.nextInt(1_000), random.nextInt(1_001))).toList();
+        random
+            .ints(0, 1_000)
+            .distinct()
+            .limit(1 + random.nextInt(20))
+            .mapToObj(item -> new Line(item, 1 + random.nextInt(1_000), random.nextInt(1_001)))
+            .toList();
     return new Claim(
         new ReservationId(random.nextLong(), random.nextLong()),
         text(random),
@@ -76,14 +81,16 @@ class FormatsTest {
   @Property(tries = 300, seed = "2")
   void commandsComeBack(@ForAll long seed) {
     List<Command> commands = commands(new Random(seed));
-    assertThat(CommandFormat.decode(CommandFormat.encode(seed, commands))).isEqualTo(new CommandFormat.Commands(seed, commands));
+    assertThat(CommandFormat.decode(CommandFormat.encode(seed, commands)))
+        .isEqualTo(new CommandFormat.Commands(seed, commands));
   }
 
   @Property(tries = 300, seed = "3")
   void aRecordWithAFlippedBitOrALostTailIsGarbage(@ForAll long seed) {
     Random random = new Random(seed);
     byte[] bytes = CommandFormat.encode(64, commands(random));
-    assertThat(CommandFormat.decode(Arrays.copyOf(bytes, random.nextInt(bytes.length)))).isInstanceOf(CommandFormat.Garbage.class);
+    assertThat(CommandFormat.decode(Arrays.copyOf(bytes, random.nextInt(bytes.length))))
+        .isInstanceOf(CommandFormat.Garbage.class);
     bytes[random.nextInt(bytes.length)] ^= (byte) (1 << random.nextInt(8));
     assertThat(CommandFormat.decode(bytes)).isInstanceOf(CommandFormat.Garbage.class);
   }
@@ -91,10 +98,12 @@ class FormatsTest {
   @Property(tries = 200, seed = "4")
   void anItemsUnitsAreSharedOutWholeAndEvenly(@ForAll long seed) {
     Random random = new Random(seed);
-    Sale sale = new Sale("s", 640, 1, List.of("a"), Collections.nCopies(1 + random.nextInt(64), 0), false);
+    Sale sale =
+        new Sale("s", 640, 1, List.of("a"), Collections.nCopies(1 + random.nextInt(64), 0), false);
     int units = random.nextInt(random.nextBoolean() ? 100 : Bounds.STOCK);
     int item = random.nextInt(1_000);
-    IntSummaryStatistics shares = sale.laneIds().stream().mapToInt(lane -> sale.share(units, item, lane)).summaryStatistics();
+    IntSummaryStatistics shares =
+        sale.laneIds().stream().mapToInt(lane -> sale.share(units, item, lane)).summaryStatistics();
     assertThat(shares.getSum()).isEqualTo(units);
     assertThat(shares.getMax() - shares.getMin()).isLessThanOrEqualTo(1);
   }
