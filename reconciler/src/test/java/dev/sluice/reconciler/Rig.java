@@ -53,6 +53,7 @@ final class Rig {
     lane = sale.key();
     gate = STORES.redis().gate(lane);
     rebuild().ensureOpen(lane);
+new CatalogKeeper(STORES).sync();
   }
 
   Rig(int stock) {
