@@ -1,5 +1,7 @@
 package dev.sluice.cli.run;
 
+import com.google.common.net.HostAndPort;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.sale.AdminClient;
@@ -30,7 +32,8 @@ import picocli.CommandLine.Option;
       "free port where one of those is taken. Ctrl-C stops everything; data and keys are kept."
     })
 public final class DevCommand implements Runnable {
-  private static final String SALE = "sample";
+  private static final String WARM_UP = "SLUICE_WARM_UP_SECONDS";
+private static final String SALE = "sample";
   private static final String SALE_JSON =
       """
       {"starts_at": "now", "limit_per_buyer": 2, "show_stock": true,
@@ -55,7 +58,7 @@ public final class DevCommand implements Runnable {
   @Override
   public void run() {
     Logging.apply(settings, "warn");
-    Settings local = settings.with(addresses());
+    Settings local = settings.with(defaults());
     Programs.installMissing();
     try (StopSignal stop = new StopSignal();
         Resources started = new Resources()) {
@@ -79,15 +82,16 @@ public final class DevCommand implements Runnable {
     }
   }
 
-  private Map<String, String> addresses() {
+  private Map<String, String> defaults() {
     Map<String, String> chosen = new HashMap<>();
+    chosen.put(WARM_UP, settings.optional(WARM_UP).orElse("0"));
     Map.of("SLUICE_GATEWAY_LISTEN", 8080, "SLUICE_ADMIN_LISTEN", 8081, "SLUICE_OPS_LISTEN", 9090)
         .forEach(
             (name, usual) -> {
               Settings.Address address = settings.address(name, Ports.preferring(usual));
               chosen.put(
                   name,
-                  com.google.common.net.HostAndPort.fromParts(address.host(), address.port())
+                  HostAndPort.fromParts(address.host(), address.port())
                       .toString());
             });
     return chosen;

@@ -1,5 +1,8 @@
 package dev.sluice.cli.run;
 
+import dev.sluice.reconciler.Rebuild;
+import dev.sluice.reconciler.Stores;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import dev.sluice.cli.terminal.Failure;
@@ -28,7 +31,7 @@ public final class LocalDeployment implements AutoCloseable {
   private final Settings settings;
   private final Roles roles;
 
-  /** Takes over the stack, and returns once every role is ready. */
+  /** Takes over the stack, and returns once every role is ready and every sale can sell. */
   LocalDeployment(LocalStack stack, Settings given) {
     this.stack = resources.add(stack);
     try {
@@ -41,6 +44,7 @@ public final class LocalDeployment implements AutoCloseable {
       Migration.run(settings);
       roles = resources.add(new Roles(EnumSet.allOf(RoleName.class), settings));
       awaitReady(roles);
+      openGates();
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -64,6 +68,14 @@ public final class LocalDeployment implements AutoCloseable {
         throw Failure.cannotRun("Sluice did not become ready: " + why.get());
       }
       Async.sleep(Duration.ofMillis(50));
+    }
+  }
+
+  /** Redis has been restarted, which closes the gates of an earlier run. */
+  private void openGates() {
+    try (Stores stores = new Stores(settings, new Metrics(), "start")) {
+      Rebuild rebuild = new Rebuild(stores, START_TIME);
+      stores.ledger().liveLanes().forEach(lane -> rebuild.ensureOpen(lane.id()));
     }
   }
 
