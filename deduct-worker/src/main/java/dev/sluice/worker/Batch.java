@@ -1,9 +1,9 @@
 package dev.sluice.worker;
 
-import dev.sluice.common.model.Command;
 import dev.sluice.common.model.Position;
 import dev.sluice.common.queue.CommandFormat;
 import dev.sluice.common.queue.CommandLog;
+import dev.sluice.common.queue.CommandSender;
 import dev.sluice.ledger.Ledger;
 import dev.sluice.ledger.Positions;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class Batch {
   private final Map<ConsumerRecord<byte[], byte[]>, String> garbage = new LinkedHashMap<>();
   private final Map<Integer, Integer> newer = new HashMap<>();
   private int commands;
-  private boolean onlyPurchases = true;
+  private boolean urgent;
 
   Batch(Placement placement) {
     this.placement = placement;
@@ -34,6 +34,7 @@ final class Batch {
     if (newer.containsKey(partition)) {
       return;
     }
+    urgent |= slice.more();
     Position from = placement.position(partition);
     Position to = from.advance(slice.next(), slice.leaderEpoch());
     for (ConsumerRecord<byte[], byte[]> record : slice.records()) {
@@ -48,8 +49,7 @@ final class Batch {
           && sound.lane() != CommandFormat.NO_LANE) {
         parcels.add(new Ledger.Parcel<>(record, sound.lane(), sound.commands()));
         commands += sound.commands().size();
-        onlyPurchases &=
-            sound.commands().stream().allMatch(one -> one.kind() == Command.Kind.RESERVE);
+        urgent |= CommandSender.awaited(record);
       }
     }
     moves.put(partition, new Positions.Move(from, to));
@@ -77,7 +77,12 @@ final class Batch {
     return commands;
   }
 
-  boolean onlyPurchases() {
-    return onlyPurchases;
+  int lanes() {
+    return (int) parcels.stream().mapToLong(Ledger.Parcel::lane).distinct().count();
+  }
+
+  /** Whether a client waits for any of the commands, or a backlog behind them. */
+  boolean urgent() {
+    return urgent;
   }
 }

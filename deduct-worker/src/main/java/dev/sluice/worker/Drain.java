@@ -17,16 +17,7 @@ import org.slf4j.LoggerFactory;
 final class Drain {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  /**
-   * A transaction costs the same for ten purchases as for a thousand, and a buyer has the 202
-   * already. So under a stream of purchases, transactions start at least this far apart.
-   */
-  private static final Duration PACE = Duration.ofMillis(40);
-
-  /** The fewest commands in {@link #PACE} that make a stream, and the most that need pacing. */
-  private static final int STREAM = 100;
-
-  private static final int FULL = 4_000;
+  private final Pacing pacing = new Pacing();
 
   private final Ledger ledger;
   private final CommandLog log;
@@ -38,9 +29,6 @@ final class Drain {
   private final Buckets sizes;
   private final Buckets times;
   private long lastStart = System.nanoTime();
-  private long windowStart = lastStart;
-  private int inWindow;
-  private boolean paced;
 
   Drain(
       Ledger ledger,
@@ -63,9 +51,10 @@ final class Drain {
   boolean pass() {
     placement.check();
     Batch batch = new Batch(placement);
+    boolean paced = pacing.nanos() > 0;
     try {
       if (paced) {
-        Async.sleep(PACE.minusNanos(System.nanoTime() - lastStart));
+        Async.sleep(Duration.ofNanos(lastStart + pacing.nanos() - System.nanoTime()));
         // This answers a fetch that went out before the pause. The next poll brings the rest.
         log.poll(Duration.ZERO).forEach(batch::add);
       }
@@ -80,7 +69,7 @@ final class Drain {
         throw e;
       }
     }
-    pace(batch);
+    pacing.saw(batch);
     return true;
   }
 
@@ -109,16 +98,5 @@ final class Drain {
               batch.garbage().size(),
               batch.garbage().values().iterator().next());
     }
-  }
-
-  /** Other commands have a caller who waits for the commit, so they end the pacing. */
-  private void pace(Batch batch) {
-    long now = System.nanoTime();
-    if (now - windowStart > PACE.toNanos()) {
-      windowStart = now;
-      inWindow = 0;
-    }
-    inWindow += batch.commands();
-    paced = inWindow >= STREAM && batch.commands() < FULL && batch.onlyPurchases();
   }
 }

@@ -98,6 +98,7 @@ final class Purchase {
   void queued(long version) {
     lane.sends.add(
         Command.of(Command.Kind.RESERVE, claim, caller.actor()),
+        waitNanos > 0,
         acknowledged -> {
           Reservation queued = Reservation.queued(claim);
           if (!acknowledged) {

@@ -147,6 +147,7 @@ final class ReservationCall {
       // The gate will show the outcome even if Kafka's acknowledgement is lost.
       lane.sends.add(
           new Command(order.kind(), found.claim(), caller.actor(), until, order.payment()),
+          true,
           acknowledged -> {});
       lane.waiters.outcome(
           exchange, found, reading.version(), exchange.arrived + COMMAND_NANOS, settled, answer);

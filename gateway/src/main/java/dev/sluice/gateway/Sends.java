@@ -13,6 +13,7 @@ final class Sends {
   private final Lane lane;
   private List<Command> commands = new ArrayList<>();
   private List<Outcome> outcomes = new ArrayList<>();
+  private boolean awaited;
 
   /** Told whether Kafka acknowledged. If it did not, the command may still have been written. */
   interface Outcome {
@@ -24,7 +25,8 @@ final class Sends {
     this.lane = lane;
   }
 
-  void add(Command command, Outcome outcome) {
+  void add(Command command, boolean clientWaits, Outcome outcome) {
+    awaited |= clientWaits;
     if (commands.isEmpty()) {
       loop.execute(this::flush);
     }
@@ -40,7 +42,8 @@ final class Sends {
       return;
     }
     List<Outcome> waiting = outcomes;
-    CompletableFuture<Boolean> sent = loop.services.sender().send(lane, commands);
+    CompletableFuture<Boolean> sent = loop.services.sender().send(lane, commands, awaited);
+    awaited = false;
     commands = new ArrayList<>();
     outcomes = new ArrayList<>();
     loop.when(

@@ -3,6 +3,7 @@ package dev.sluice.ledger;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Ordering;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Line;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.ConnectionException;
@@ -28,6 +30,8 @@ final class ReservationWriter {
   private static final int NULL = -1;
   private static final int FIELDS = 17;
   private static final int CHUNK_BYTES = 64 * 1024;
+  private static final Ordering<Reservation> BY_BUYER =
+      Ordering.from(Comparator.comparingLong(row -> row.id().buyer()));
   private static final String COPY =
       """
       copy reservations (lane, buyer_hash, key_hash, queued_at, decided_at, expires_at,
@@ -47,7 +51,8 @@ final class ReservationWriter {
       Packer out = new Packer(Math.min(rows * 256, CHUNK_BYTES + 4096));
       out.bytes(SIGNATURE).i32(0).i32(0);
       for (Map.Entry<Long, List<Reservation>> lane : lanes.entrySet()) {
-        for (Reservation reservation : lane.getValue()) {
+        // In the order of the primary key, whose pages are then visited once each.
+        for (Reservation reservation : BY_BUYER.sortedCopy(lane.getValue())) {
           row(out, lane.getKey(), reservation);
           if (out.size() >= CHUNK_BYTES) {
             send(copy, out);

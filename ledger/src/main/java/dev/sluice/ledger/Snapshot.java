@@ -95,7 +95,7 @@ public final class Snapshot {
             .setFetchSize(FETCH_ROWS)
             .map((row, context) -> ReservationRows.read(row))
             .iterator()) {
-      Iterators.partition(rows, Bounds.ENTRY_CHANGES).forEachRemaining(visitor);
+      Iterators.partition(rows, Bounds.CHUNK).forEachRemaining(visitor);
     }
   }
 }

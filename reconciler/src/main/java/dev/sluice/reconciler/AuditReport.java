@@ -19,7 +19,7 @@ public record AuditReport(ObjectNode json, List<Finding> findings) {
     ObjectNode report = Json.object().put("actor", actor).put("started_at", Json.time(startedAt));
     report.put("finished_at", Json.time(System.currentTimeMillis()));
     report.put("sale", findings.isEmpty() ? null : findings.get(0).sale());
-report.put("dry_run", false).put("sales_checked", 1).put("lock_ms", 0);
+    report.put("dry_run", false).put("sales_checked", 1).put("lock_ms", 0);
     return report.set("findings", Json.MAPPER.valueToTree(findings));
   }
 }

@@ -67,7 +67,7 @@ final class RecordsCheck {
                   .toList());
           pace.rest();
         });
-    Iterators.partition(copy.unmet(), Bounds.ENTRY_CHANGES).forEachRemaining(this::verify);
+    Iterators.partition(copy.unmet(), Bounds.CHUNK).forEachRemaining(this::verify);
     long[] listed = Hashes.distinct(gate.scans().buyers());
     long unlisted =
         copy.buyersMet().filter(buyer -> Arrays.binarySearch(listed, buyer) < 0).count();
@@ -82,7 +82,7 @@ final class RecordsCheck {
     if (suspects.isEmpty() || findings.size() == MOST_FINDINGS) {
       return;
     }
-    List<List<ReservationId>> parts = Lists.partition(suspects, Bounds.ENTRY_CHANGES);
+    List<List<ReservationId>> parts = Lists.partition(suspects, Bounds.CHUNK);
     if (parts.size() > 1) {
       parts.forEach(this::verify);
       return;

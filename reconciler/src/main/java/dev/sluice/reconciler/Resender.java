@@ -131,7 +131,7 @@ final class Resender {
     if (!commands.isEmpty()) {
       Async.joinAll(
           Lists.partition(commands, CommandSender.MAX_COMMANDS).stream()
-              .map(part -> sender.send(lane, part)));
+              .map(part -> sender.send(lane, part, false)));
       resentAt.put(lane.id(), millis());
       resent.inc(commands.size());
     }

@@ -53,7 +53,7 @@ final class Rig {
     lane = sale.key();
     gate = STORES.redis().gate(lane);
     rebuild().ensureOpen(lane);
-new CatalogKeeper(STORES).sync();
+    new CatalogKeeper(STORES).sync();
   }
 
   Rig(int stock) {

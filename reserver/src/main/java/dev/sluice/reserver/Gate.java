@@ -7,10 +7,12 @@ import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Hashes;
+import dev.sluice.common.model.Packer;
 import dev.sluice.common.model.Reservation;
 import dev.sluice.common.model.ReservationFormat;
 import dev.sluice.common.model.ReservationId;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -96,7 +98,11 @@ public final class Gate {
   public CompletableFuture<Claimed> claim(
       @Nullable Terms terms, boolean admit, List<Claim> claims) {
     byte[] packed = ReservationFormat.writeAll(Lists.transform(claims, Reservation::queued));
-    return run(Script.CLAIM_UNITS, Terms.tagOf(terms), Packing.flag(admit), packed)
+    BitSet asked = new BitSet();
+    claims.forEach(claim -> claim.lines().forEach(line -> asked.set(line.item())));
+    Packer items = new Packer(2 * asked.cardinality());
+    asked.stream().forEach(items::u16);
+    return run(Script.CLAIM_UNITS, Terms.tagOf(terms), Packing.flag(admit), packed, items.toBytes())
         .thenApply(
             answer -> {
               if (answer.open().is("stale")) {

@@ -3,6 +3,8 @@ package dev.sluice.reserver;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.sluice.common.runtime.Async;
 import dev.sluice.common.runtime.Loop;
 import dev.sluice.common.runtime.Settings;
@@ -17,7 +19,9 @@ import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -37,6 +41,11 @@ public final class Redis implements AutoCloseable {
 
   private final String namespace;
   private final Dialer dialer;
+  private final Map<Script, Bundler> bundlers =
+      Maps.toMap(
+          EnumSet.of(
+              Script.CLAIM_UNITS, Script.APPLY_ENTRY, Script.READ_RECORDS, Script.INSPECT_GATE),
+          script -> new Bundler((keys, arguments) -> evaluate(script, keys, arguments)));
   private final Loop keeper = Loop.every("Reaching Redis", Duration.ofMillis(500), this::keep);
   private final CompletableFuture<Boolean> tried = new CompletableFuture<>();
   private volatile Dialer.@Nullable Wire wire;
@@ -84,7 +93,19 @@ public final class Redis implements AutoCloseable {
     return Packing.text(namespace + ":{" + tag + "}:" + name);
   }
 
+  /** In a Cluster a script may touch only one gate, so nothing is bundled there. */
   CompletableFuture<Answer> run(Script script, byte[][] keys, byte[]... arguments) {
+    Bundler bundler = bundlers.get(script);
+    Dialer.Wire current = wire;
+    return bundler == null
+            || current == null
+            || current.connection() instanceof StatefulRedisClusterConnection
+        ? evaluate(script, keys, arguments).thenApply(answers -> answers.get(0))
+        : bundler.run(keys, arguments);
+  }
+
+  private CompletableFuture<List<Answer>> evaluate(
+      Script script, byte[][] keys, byte[][] arguments) {
     return this.<List<Object>>call(
             redis -> redis.evalsha(script.sha(), ScriptOutputType.MULTI, keys, arguments))
         .exceptionallyCompose(
@@ -94,7 +115,7 @@ public final class Redis implements AutoCloseable {
                         redis ->
                             redis.eval(script.source(), ScriptOutputType.MULTI, keys, arguments))
                     : failedFuture(failure))
-        .thenApply(Answer::new);
+        .thenApply(answers -> Lists.transform(answers, answer -> new Answer((List<?>) answer)));
   }
 
   <T> CompletableFuture<T> call(

@@ -6,7 +6,10 @@ import com.google.common.hash.Hashing;
 import dev.sluice.common.runtime.Http;
 import java.util.Locale;
 
-/** The Lua scripts. Each is the prelude, what else it needs, and its own file. */
+/**
+ * The Lua scripts. Each is the prelude, what else it needs, and its own file. A call gives a list
+ * of answers, one for each gate.
+ */
 enum Script {
   CLAIM_UNITS(Kind.GROWS),
   APPLY_ENTRY(Kind.GATE, "merge"),
@@ -44,7 +47,9 @@ enum Script {
       text.append(file(include));
     }
     text.append(file(name().toLowerCase(Locale.ROOT)));
-    source = text.append(kind == Kind.SHARED ? "return main()" : "return guarded(main)").toString();
+    source =
+        text.append(kind == Kind.SHARED ? "return {main()}" : "return on_each_gate(main)")
+            .toString();
     sha = Hashing.sha1().hashString(source, UTF_8).toString();
   }
 

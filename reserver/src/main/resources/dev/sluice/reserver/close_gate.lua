@@ -1,6 +1,6 @@
 -- Starts a rebuild: empties the gate but for its pending claims, and marks it with a new epoch.
 -- Out: {'ok'}, or {'busy'} if somebody has rebuilt it since the caller looked.
-local seen_epoch, epoch, start_head, process, no_list = unpack(ARGV)
+local seen_epoch, epoch, start_head, asked_outside, no_list = unpack(ARGV)
 
 local function main()
   local current = redis.pcall('HGET', meta, 'epoch')
@@ -12,7 +12,7 @@ local function main()
   call('UNLINK', meta, records, buyers, allow, staged)
   -- A lease on the old gate may still be running, even if the gate itself was lost.
   call('HSET', meta, 'state', 'building', 'epoch', epoch, 'step', 0, 'touched', whole(now),
-    'run_id', own ~= '' and own or process, 'head', start_head,
+    'run_id', own ~= '' and own or asked_outside, 'head', start_head,
     'lease', whole(now + LEASE_MS), 'screen', 0)
   call('HSET', records, SENTINEL, SENTINEL)
   call('HSET', pending, SENTINEL, SENTINEL)

@@ -1,6 +1,6 @@
 -- Removes a gate. Unless forced, it refuses one whose sale has started by this server's clock.
 -- Out: {'ok'} or {'busy'}.
-local force = ARGV[1] == '1'
+local force = ARGV[1] == YES
 
 local function main()
   if not force then

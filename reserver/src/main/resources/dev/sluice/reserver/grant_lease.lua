@@ -2,7 +2,7 @@
 -- `all_gone` says that no other lane has stock either. The caller also gets the next piece of the
 -- list of buyers, from its place or, if that was in another epoch, from the start.
 -- Out: {'ok', the refusal's letter or '', milliseconds, rules, epoch, piece, buyers in all}.
-local all_gone, known_epoch, known_buyers = ARGV[1] == '1', ARGV[2], tonumber(ARGV[3])
+local all_gone, known_epoch, known_buyers = ARGV[1] == YES, ARGV[2], tonumber(ARGV[3])
 
 local PIECE_BYTES = 8 * 16384
 

@@ -1,30 +1,29 @@
+local function holds_only(shelf, id)
+  if type(shelf) ~= 'string' then return false end
+  local high, low = byte(shelf, 1, 2)
+  return sub(shelf, 3, 18) == id and high * 256 + low == #shelf
+end
+
 -- Puts each record in the place of the one with its id, and keeps the pending totals in step.
 -- A live record lies on its buyer's shelf, a dead one under its own id.
 local function merge(packed)
-  local list, count = split(packed)
-  local hashes, stored = shelves_of(list, count)
-  local shelves, order, newcomers, dead, decided, units = {}, {}, {}, {}, {}, {}
-  local touched, settled = 0, 0
-  for i = 1, count do
+  local list, hashes, stored = shelves_of(packed)
+  local shelves, newcomers, dead, decided, units = {}, {}, {}, {}, {}
+  local settled = 0
+  for i = 1, #list do
     local record, buyer = list[i], hashes[i]
     local id, status = sub(record, 3, 18), byte(record, 19)
     local kept = status <= LAST_LIVE and record or ''
-    local shelf, old = shelves[buyer], nil
-    if not shelf then
-      shelf = stored[i]
-      touched = touched + 1
-      order[touched] = buyer
-    end
+    local shelf, old = shelves[buyer] or stored[i], nil
     if not shelf then
       newcomers[#newcomers + 1] = buyer
       shelf = kept
-    elseif type(shelf) == 'string' and sub(shelf, 3, 18) == id
-        and byte(shelf, 1) * 256 + byte(shelf, 2) == #shelf then
+    elseif holds_only(shelf, id) then
       old, shelf = shelf, kept
     else
       if type(shelf) == 'string' then shelf = open_shelf(shelf) end
       local place = shelf[id] or #shelf + 1
-      old, shelf[place], shelf[id] = shelf[place], kept, place
+      old, shelf[place], shelf[id], shelf.changed = shelf[place], kept, place, true
     end
     shelves[buyer] = shelf
     if old and byte(old, 19) == QUEUED then
@@ -41,8 +40,10 @@ local function merge(packed)
       dead[#dead + 1] = record
     end
   end
-  store_shelves(order, shelves, newcomers)
+  if list[1] then store_shelves(shelves, newcomers) end
   if #dead > 0 then call('HSET', records, unpack(dead)) end
   if settled > 0 then call('HDEL', pending, unpack(decided)) end
-  add_pending(units)
+  for item, amount in pairs(units) do
+    if amount ~= 0 then call('HINCRBY', meta, 'pending:' .. whole(item), whole(amount)) end
+  end
 end

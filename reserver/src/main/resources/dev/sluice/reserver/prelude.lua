@@ -1,36 +1,44 @@
 -- What every gate script shares. A script is this file followed by its own, which defines main().
 -- Every script may run twice. Each answers with a list whose first word names the result.
 
-local meta, records, pending, buyers, allow, staged = unpack(KEYS)
-local call, byte, sub = redis.call, string.byte, string.sub
+local meta, records, pending, buyers, allow, staged
+local call, byte, sub, concat, type = redis.call, string.byte, string.sub, table.concat, type
 
 local QUEUED, LAST_LIVE = 0, 2
 local LEASE_MS = 250
-local SENTINEL = '-'
+local SENTINEL, YES = '-', '1'
 
 -- Thrown to end a script early with the answer {'closed'}.
 local CLOSED = 'gate closed'
 
+-- A call reads these once, however many gates it works on.
+local instant, process
+
 local function clock()
-  local time = call('TIME')
-  return time[1] * 1000 + math.floor(time[2] / 1000)
+  if not instant then
+    local time = call('TIME')
+    instant = time[1] * 1000 + math.floor(time[2] / 1000)
+  end
+  return instant
 end
 
--- Milliseconds have more digits than Lua's own formatting keeps.
+-- Lua's own formatting is slower, and keeps too few digits for milliseconds.
 local function whole(number)
   return string.format('%d', number)
 end
 
 -- The id of this Redis process, or '' where scripts may not ask.
 local function run_id()
-  local info = redis.pcall('INFO', 'server')
-  if type(info) ~= 'string' then return '' end
-  local _, label = string.find(info, '\nrun_id:', 1, true)
-  return label and sub(info, label + 1, label + 40) or ''
+  if not process then
+    local info = redis.pcall('INFO', 'server')
+    local label = type(info) == 'string' and string.find(info, '\nrun_id:', 1, true)
+    process = label and sub(info, label + 8, label + 47) or ''
+  end
+  return process
 end
 
 local function whole_and_at_home(built_on)
-  if call('EXISTS', unpack(KEYS)) ~= #KEYS then return false end
+  if call('EXISTS', records, pending, buyers, allow, staged) ~= 5 then return false end
   local id = run_id()
   return id == '' or id == built_on
 end
@@ -70,9 +78,12 @@ local function counters(item)
   return found[1] + 0, (found[2] or 0) + 0
 end
 
+local function free_of(available, claimed)
+  return available - math.max(claimed or 0, 0)
+end
+
 local function free_units(item)
-  local available, claimed = counters(item)
-  return available - math.max(claimed, 0)
+  return free_of(counters(item))
 end
 
 -- Reads (u16 item, u32 units) pairs into a table.
@@ -102,9 +113,9 @@ end
 
 -- Adds a record's units to a table by item, and returns their sum.
 local function tally(record, units, sign)
-  local sum = 0
-  for at = 23, 17 + 6 * byte(record, 20), 6 do
-    local a, b, c, d = byte(record, at, at + 3)
+  local sum, lines, _, _, a, b, c, d = 0, byte(record, 20, 26)
+  for line = 1, lines do
+    if line > 1 then a, b, c, d = byte(record, 17 + 6 * line, 20 + 6 * line) end
     local item, quantity = a * 256 + b, c * 256 + d
     units[item] = (units[item] or 0) + sign * quantity
     sum = sum + quantity
@@ -120,36 +131,41 @@ local function open_shelf(packed)
   return shelf
 end
 
--- Each record's buyer, and that buyer's shelf, or false for a stranger.
-local function shelves_of(list, count)
+-- The records, each one's buyer, and that buyer's shelf, or false for a stranger.
+local function shelves_of(packed)
+  local list, count = split(packed)
   local hashes = {}
   for i = 1, count do hashes[i] = sub(list[i], 3, 10) end
-  return hashes, count > 0 and call('HMGET', records, unpack(hashes)) or {}
+  return list, hashes, count > 0 and call('HMGET', records, unpack(hashes))
 end
 
--- Stores the shelves, opened or not, of the buyers in `order`, and lists the newcomers.
-local function store_shelves(order, shelves, newcomers)
-  local fields = {}
-  for i = 1, #order do
-    local shelf = shelves[order[i]]
-    fields[2 * i - 1] = order[i]
-    fields[2 * i] = type(shelf) == 'table' and table.concat(shelf) or shelf
+-- Stores shelves by buyer, but for opened ones that are not `changed`, and lists the newcomers.
+local function store_shelves(shelves, newcomers)
+  local fields, count = {}, 0
+  for buyer, shelf in pairs(shelves) do
+    if type(shelf) == 'table' then shelf = shelf.changed and concat(shelf) end
+    if shelf then fields[count + 1], fields[count + 2], count = buyer, shelf, count + 2 end
   end
-  if #order > 0 then call('HSET', records, unpack(fields)) end
-  if #newcomers > 0 then call('APPEND', buyers, table.concat(newcomers)) end
-end
-
-local function add_pending(units)
-  for item, amount in pairs(units) do
-    if amount ~= 0 then call('HINCRBY', meta, 'pending:' .. item, amount) end
-  end
+  call('HSET', records, unpack(fields))
+  if newcomers[1] then call('APPEND', buyers, concat(newcomers)) end
 end
 
 -- Runs a script. One that fails may have written half of its changes, so it breaks the gate.
-local function guarded(main)
-  local ok, answer = pcall(main)
+local function guarded(main, ...)
+  local ok, answer = pcall(main, ...)
   if ok then return answer end
   local cause = type(answer) == 'table' and answer.err or answer
   if cause ~= CLOSED then redis.pcall('HSET', meta, 'state', 'broken', 'cause', cause) end
   return {'closed'}
+end
+
+-- Runs a script on each gate in KEYS, with an equal share of ARGV, and lists the answers.
+local function on_each_gate(main)
+  local answers, gates = {}, #KEYS / 6
+  local share = #ARGV / gates
+  for i = 1, gates do
+    meta, records, pending, buyers, allow, staged = unpack(KEYS, 6 * i - 5, 6 * i)
+    answers[i] = guarded(main, unpack(ARGV, share * (i - 1) + 1, share * i))
+  end
+  return answers
 end

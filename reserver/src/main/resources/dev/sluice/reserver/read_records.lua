@@ -1,9 +1,8 @@
 -- Finds records by id, and buyers' live records.
 -- Out: {'ok', version, time, records, the rules or '' if the caller's are current}.
 -- An audit passes `strict`, which leaves out a queued record that is not pending.
-local tag, ids, wanted_buyers, strict = ARGV[1], ARGV[2], ARGV[3], ARGV[4] == '1'
 
-local function main()
+local function main(tag, ids, wanted_buyers, strict)
   local rules, head = enter(nil, 'rules', 'head')
   local found, hashes, opened = {}, {}, {}
   for i = 1, #ids / 16 do hashes[i] = sub(ids, 16 * i - 15, 16 * i - 8) end
@@ -17,12 +16,13 @@ local function main()
       opened[hashes[i]] = shelf
       record = shelf[id] and shelf[shelf[id]] or call('HGET', records, id)
     end
-    if record and not (strict and byte(record, 19) == QUEUED and call('HEXISTS', pending, id) == 0) then
+    if record and not (strict == YES and byte(record, 19) == QUEUED
+        and call('HEXISTS', pending, id) == 0) then
       found[#found + 1] = record
     end
   end
   for at = 1, #wanted_buyers, 8 do
     found[#found + 1] = call('HGET', records, sub(wanted_buyers, at, at + 7)) or ''
   end
-  return {'ok', version_of(head), clock(), table.concat(found), tag_of(rules) ~= tag and rules or ''}
+  return {'ok', version_of(head), clock(), concat(found), tag_of(rules) ~= tag and rules or ''}
 end

@@ -2,7 +2,7 @@
 -- claims as well, and may pass a head with the right figures for it, to put them in place.
 -- Out: {'ok', head, time, parity, rules, available, pending, recounted or false, claims, repaired},
 --      all as they were before any repair.
-local recount, right_head, right_available = ARGV[1] == '1', ARGV[2], ARGV[3]
+local recount, right_head, right_available = ARGV[1] == YES, ARGV[2], ARGV[3]
 
 local MOST_RECOUNTED = 5000
 

@@ -11,7 +11,7 @@ local function main()
     for item, units in pairs(amounts(asked)) do
       parts[#parts + 1] = struct.pack('>I2I4', item, math.max(0, math.min(units, free_units(item))))
     end
-    withheld = table.concat(parts)
+    withheld = concat(parts)
     call('HSET', meta, 'withheld', withheld)
   end
   return {'ok', sub(withheld, 9)}

@@ -1,9 +1,8 @@
 package dev.sluice.cli.run;
 
-import com.google.common.net.HostAndPort;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.net.HostAndPort;
 import dev.sluice.cli.sale.AdminClient;
 import dev.sluice.cli.shop.SampleShop;
 import dev.sluice.cli.terminal.Failure;
@@ -33,7 +32,7 @@ import picocli.CommandLine.Option;
     })
 public final class DevCommand implements Runnable {
   private static final String WARM_UP = "SLUICE_WARM_UP_SECONDS";
-private static final String SALE = "sample";
+  private static final String SALE = "sample";
   private static final String SALE_JSON =
       """
       {"starts_at": "now", "limit_per_buyer": 2, "show_stock": true,
@@ -89,10 +88,7 @@ private static final String SALE = "sample";
         .forEach(
             (name, usual) -> {
               Settings.Address address = settings.address(name, Ports.preferring(usual));
-              chosen.put(
-                  name,
-                  HostAndPort.fromParts(address.host(), address.port())
-                      .toString());
+              chosen.put(name, HostAndPort.fromParts(address.host(), address.port()).toString());
             });
     return chosen;
   }

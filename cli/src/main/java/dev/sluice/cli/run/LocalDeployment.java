@@ -1,8 +1,5 @@
 package dev.sluice.cli.run;
 
-import dev.sluice.reconciler.Rebuild;
-import dev.sluice.reconciler.Stores;
-
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import dev.sluice.cli.terminal.Failure;
@@ -13,6 +10,8 @@ import dev.sluice.common.runtime.Settings;
 import dev.sluice.local.LocalStack;
 import dev.sluice.local.Programs;
 import dev.sluice.reconciler.Migration;
+import dev.sluice.reconciler.Rebuild;
+import dev.sluice.reconciler.Stores;
 import java.net.URI;
 import java.time.Duration;
 import java.util.EnumSet;

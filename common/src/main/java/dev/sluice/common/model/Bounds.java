@@ -14,8 +14,11 @@ public final class Bounds {
   public static final int HOLD_SECONDS = 30 * 24 * 3600;
   public static final int WAIT_SECONDS = 30;
 
-  /** Reservation changes in one journal entry, so that no script blocks Redis for long. */
-  public static final int ENTRY_CHANGES = 1_000;
+  /** Reservation changes in one journal entry. Buyers wait while Redis applies it. */
+  public static final int ENTRY_CHANGES = 250;
+
+  /** Reservations in one step of a rebuild or an audit. */
+  public static final int CHUNK = 1_000;
 
   private Bounds() {}
 }

@@ -41,9 +41,17 @@ public final class CommandLog implements AutoCloseable {
   private volatile boolean joined;
   private @Nullable Consumer<byte[], byte[]> consumer;
 
-  /** One partition's part of a poll, and the place after it. */
+  /**
+   * One partition's part of a poll, and the place after it.
+   *
+   * @param more whether the partition had more than one poll could bring
+   */
   public record Slice(
-      int partition, List<ConsumerRecord<byte[], byte[]>> records, long next, int leaderEpoch) {}
+      int partition,
+      List<ConsumerRecord<byte[], byte[]>> records,
+      long next,
+      int leaderEpoch,
+      boolean more) {}
 
   public CommandLog(KafkaSettings settings) {
     this.settings = settings;
@@ -82,7 +90,8 @@ public final class CommandLog implements AutoCloseable {
                           partition.partition(),
                           polled.records(partition),
                           next.offset(),
-                          next.leaderEpoch().orElse(-1))));
+                          next.leaderEpoch().orElse(-1),
+                          consumer().currentLag(partition).orElse(0) > 0)));
       return slices;
     } catch (OffsetOutOfRangeException e) {
       for (TopicPartition partition : e.partitions()) {

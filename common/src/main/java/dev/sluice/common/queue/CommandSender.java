@@ -11,34 +11,33 @@ import dev.sluice.common.runtime.Loop;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends commands without ever blocking its caller. Kafka's producer can block, so one thread of its
- * own feeds it from a bounded queue.
+ * Sends commands without ever blocking its caller: the producer is told to fail rather than wait.
  *
- * <p>A circuit breaker opens when sends fail. Only an empty probe record closes it again, so no
+ * <p>A failure opens the circuit breaker, and only an empty probe record closes it again. So no
  * buyer's claim is spent on finding out whether Kafka is back.
  */
 public final class CommandSender implements AutoCloseable {
   /** The most commands that a caller may put in one record. */
   public static final int MAX_COMMANDS = 256;
 
-  private static final int QUEUED_RECORDS = 16_384;
+  /** The key of a record for whose outcome a client is waiting. It is only a hint to the worker. */
+  private static final byte[] AWAITED = {'w'};
 
   private final KafkaSettings settings;
-  private final BlockingQueue<Send> queue = new ArrayBlockingQueue<>(QUEUED_RECORDS);
   private final Complaint complaint = new Complaint("Sending to Kafka");
   private final CircuitBreaker breaker =
       CircuitBreaker.of(
@@ -48,91 +47,104 @@ public final class CommandSender implements AutoCloseable {
               .minimumNumberOfCalls(1)
               .failureRateThreshold(50)
               .build());
-  private final Loop loop = new Loop("Reaching Kafka", Duration.ofSeconds(1), this::pass);
-  private @Nullable Producer<byte[], byte[]> producer;
-
-  private record Send(ProducerRecord<byte[], byte[]> record, CompletableFuture<Boolean> done) {}
+  private final Loop probing = Loop.every("Reaching Kafka", Duration.ofSeconds(1), this::probe);
+  private volatile @Nullable Producer<byte[], byte[]> producer;
 
   public CommandSender(KafkaSettings settings) {
     this.settings = settings;
     breaker.transitionToOpenState();
-    loop.start();
+    probing.start();
+  }
+
+  public static boolean awaited(ConsumerRecord<byte[], byte[]> record) {
+    return Arrays.equals(record.key(), AWAITED);
   }
 
   /** Whether a send has a fair chance. While it has not, make no claims. */
   public boolean available() {
-    return breaker.getState() == CircuitBreaker.State.CLOSED && queue.size() < QUEUED_RECORDS / 2;
+    return breaker.getState() == CircuitBreaker.State.CLOSED;
   }
 
   /**
    * Completes when Kafka has acknowledged the record, or fails within the send timeout. After a
    * failure the record may still have been written.
+   *
+   * @param awaited whether a client waits for the ledger to decide any of the commands
    */
-  public CompletableFuture<Boolean> send(Lane lane, List<Command> commands) {
-    Send send = new Send(record(lane, commands), new CompletableFuture<>());
-    if (breaker.getState() != CircuitBreaker.State.CLOSED || !queue.offer(send)) {
+  public CompletableFuture<Boolean> send(Lane lane, List<Command> commands, boolean awaited) {
+    if (!available()) {
       return failedFuture(new KafkaException("Kafka is not taking records"));
     }
-    loop.wake();
-    return send.done()
-        .orTimeout(KafkaSettings.SEND_TIMEOUT.toMillis() + 200, TimeUnit.MILLISECONDS);
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    try {
+      var unused =
+          requireNonNull(producer)
+              .send(record(lane, commands, awaited), (written, failure) -> finish(done, failure));
+    } catch (RuntimeException e) {
+      finish(done, e);
+    }
+    return done.orTimeout(KafkaSettings.SEND_TIMEOUT.toMillis() + 200, TimeUnit.MILLISECONDS);
   }
 
-  private ProducerRecord<byte[], byte[]> record(Lane lane, List<Command> commands) {
+  private ProducerRecord<byte[], byte[]> record(
+      Lane lane, List<Command> commands, boolean awaited) {
     return new ProducerRecord<>(
-        settings.commands(), lane.partition(), null, CommandFormat.encode(lane.id(), commands));
+        settings.commands(),
+        lane.partition(),
+        awaited ? AWAITED : null,
+        CommandFormat.encode(lane.id(), commands));
   }
 
-  private boolean pass() {
-    if (breaker.getState() != CircuitBreaker.State.CLOSED || producer == null) {
-      probe();
-    }
-    Send send = queue.poll();
-    if (send != null && !send.done().isDone()) {
-      try {
-        var unused =
-            requireNonNull(producer)
-                .send(send.record(), (written, failure) -> finish(send, failure));
-      } catch (RuntimeException e) {
-        finish(send, e);
-      }
-    }
-    return send != null;
-  }
-
-  private void finish(Send send, @Nullable Exception failure) {
+  private void finish(CompletableFuture<Boolean> done, @Nullable Exception failure) {
     if (failure == null) {
       breaker.onSuccess(0, TimeUnit.NANOSECONDS);
       complaint.succeeded();
-      send.done().complete(true);
+      done.complete(true);
     } else {
       breaker.onError(0, TimeUnit.NANOSECONDS, failure);
       complaint.failed(failure);
-      send.done().completeExceptionally(failure);
-      loop.wake();
+      done.completeExceptionally(failure);
+      probing.wake();
     }
   }
 
   /** Starts afresh, since a producer can be left in a fatal state or with stale leader epochs. */
   private void probe() {
-    if (producer != null) {
-      producer.close(Duration.ZERO);
+    if (available()) {
+      return;
     }
-    for (Send send = queue.poll(); send != null; send = queue.poll()) {
-      send.done().completeExceptionally(new KafkaException("Kafka is not taking records"));
-    }
-    producer = settings.producer(Map.of("batch.size", 64 * 1024));
-    List<PartitionInfo> partitions = producer.partitionsFor(settings.commands());
-    int any = ThreadLocalRandom.current().nextInt(partitions.size());
-    Async.join(producer.send(record(new Lane(CommandFormat.NO_LANE, any), List.of())));
+    closeProducer(Duration.ZERO);
+    Producer<byte[], byte[]> fresh =
+        settings.producer(Map.of("batch.size", 64 * 1024, "max.block.ms", 0));
+    producer = fresh;
+    int any = ThreadLocalRandom.current().nextInt(partitions(fresh));
+    Async.join(fresh.send(record(new Lane(CommandFormat.NO_LANE, any), List.of(), false)));
     breaker.transitionToClosedState();
+  }
+
+  private int partitions(Producer<byte[], byte[]> fresh) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return fresh.partitionsFor(settings.commands()).size();
+      } catch (TimeoutException notKnownYet) {
+        if (tries == 200) {
+          throw new TimeoutException("No broker has described the topic " + settings.commands());
+        }
+        Async.sleep(Duration.ofMillis(10));
+      }
+    }
+  }
+
+  private void closeProducer(Duration patience) {
+    Producer<byte[], byte[]> old = producer;
+    if (old != null) {
+      old.close(patience);
+    }
   }
 
   @Override
   public void close() {
-    loop.close();
-    if (producer != null) {
-      producer.close(KafkaSettings.SEND_TIMEOUT);
-    }
+    probing.close();
+    closeProducer(KafkaSettings.SEND_TIMEOUT);
   }
 }

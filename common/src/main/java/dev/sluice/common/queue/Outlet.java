@@ -30,11 +30,18 @@ public final class Outlet implements AutoCloseable {
       producer =
           settings.producer(
               Map.of(
-                  "linger.ms", 1000,
-                  "batch.size", 256 * 1024,
-                  "max.request.size", 2 * 1024 * 1024,
-                  "max.block.ms", 2000,
-                  "delivery.timeout.ms", 5000));
+                  "linger.ms",
+                  1000,
+                  "compression.type",
+                  "lz4",
+                  "batch.size",
+                  256 * 1024,
+                  "max.request.size",
+                  2 * 1024 * 1024,
+                  "max.block.ms",
+                  2000,
+                  "delivery.timeout.ms",
+                  5000));
     }
     try {
       var unused = producer.send(record, callback);

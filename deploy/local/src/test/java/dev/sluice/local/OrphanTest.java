@@ -102,7 +102,8 @@ class OrphanTest {
       owner.awaitExit(Duration.ofSeconds(30));
       try (LocalStack stack = LocalStack.start(dir)) {
         assertThat(Clients.sql(stack.databaseUrl(), "SELECT 1")).isEqualTo("1");
-        assertThat(children).noneMatch(Processes::alive);
+        // A watchdog looks once a second whether its server has gone.
+        await().untilAsserted(() -> assertThat(children).noneMatch(Processes::alive));
       }
     }
   }

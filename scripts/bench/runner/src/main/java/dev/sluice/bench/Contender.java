@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** What is measured. A Spring baseline's name is also its profile. */
 enum Contender {
-  SLUICE("Sluice", 15),
+  SLUICE("Sluice", 60),
   RECIPE("The usual recipe", 120),
   UPDATE("Guarded UPDATE", 40),
   LOCK("Redisson lock", 50),
