@@ -23,7 +23,7 @@ public final class AllowLists {
 
   /** The list that would result from these sorted hashes. */
   public long[] preview(Sale sale, long[] hashes, boolean add) {
-    return database.jdbi().withHandle(handle -> combine(handle, sale, hashes, add));
+    return database.read(handle -> combine(handle, sale, hashes, add));
   }
 
   /** Replaces the list or adds to it, and turns it on. The lanes are locked only at the end. */

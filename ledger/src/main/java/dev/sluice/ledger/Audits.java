@@ -31,43 +31,39 @@ public final class Audits {
 
   /** The reports before an id, newest first. */
   public List<ObjectNode> before(long id, int limit) {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        "select id, kind, report::text from audits where id < ? order by id desc limit ?",
-                        id,
-                        limit)
-                    .map(
-                        (row, context) ->
-                            identified(
-                                row.getLong(1),
-                                row.getString(2),
-                                (ObjectNode) Json.read(row.getString(3).getBytes(UTF_8))))
-                    .list());
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select id, kind, report::text from audits where id < ? order by id desc limit ?",
+                    id,
+                    limit)
+                .map(
+                    (row, context) ->
+                        identified(
+                            row.getLong(1),
+                            row.getString(2),
+                            (ObjectNode) Json.read(row.getString(3).getBytes(UTF_8))))
+                .list());
   }
 
   /**
    * Seconds since every sale was last audited and repaired, or else since the first sale was made.
    */
   public double age() {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        """
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    """
                         select date_part('epoch', now() - coalesce(
                           (select finished_at from audits
                            where kind = 'audit' and report->>'sale' is null and report->>'dry_run' = 'false'
                            order by id desc limit 1),
                           (select min(created_at) from sales), now()))
                         """)
-                    .mapTo(Double.class)
-                    .one());
+                .mapTo(Double.class)
+                .one());
   }
 
   private static ObjectNode identified(long id, String kind, ObjectNode report) {

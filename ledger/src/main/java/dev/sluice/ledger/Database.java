@@ -22,9 +22,7 @@ import org.jdbi.v3.core.statement.StatementExceptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The connection pool, and the two kinds of transaction. It never waits for the server to start.
- */
+/** The connection pool, and the ways to use it. It never waits for the server to start. */
 public final class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final int SCHEMA_VERSION = 1;
@@ -116,6 +114,11 @@ public final class Database implements AutoCloseable {
             problem -> {
               throw new IllegalStateException(problem);
             });
+  }
+
+  /** Runs statements that need no transaction. */
+  <T> T read(HandleCallback<T, RuntimeException> work) {
+    return jdbi.withHandle(work);
   }
 
   @CanIgnoreReturnValue

@@ -24,40 +24,36 @@ public final class Holds {
 
   /** The lanes of these partitions that have a hold whose deadline has come. */
   public List<Lane> lanesDue(Collection<Integer> partitions) {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .createQuery(
-                        """
+    return database.read(
+        handle ->
+            handle
+                .createQuery(
+                    """
                         select id, partition from lanes l
                         where partition = any(:partitions) and not retired and now() >= (
                           select expires_at from reservations where lane = l.id and status = 'held'
                           order by expires_at limit 1)
                         """)
-                    .bind("partitions", Columns.ints(partitions))
-                    .map((row, context) -> new Lane(row.getLong(1), row.getInt(2)))
-                    .list());
+                .bind("partitions", Columns.ints(partitions))
+                .map((row, context) -> new Lane(row.getLong(1), row.getInt(2)))
+                .list());
   }
 
   /** Holds that are more than two seconds past their deadline, up to 100,000. */
   public long overdue(List<Lane> lanes) {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .createQuery(
-                        """
+    return database.read(
+        handle ->
+            handle
+                .createQuery(
+                    """
                         select count(*) from (
                           select from reservations where lane = any(:lanes) and status = 'held'
                             and expires_at < now() - interval '2 seconds' limit :most) late
                         """)
-                    .bind("lanes", Columns.longs(lanes, Lane::id))
-                    .bind("most", COUNTED)
-                    .mapTo(Long.class)
-                    .one());
+                .bind("lanes", Columns.longs(lanes, Lane::id))
+                .bind("most", COUNTED)
+                .mapTo(Long.class)
+                .one());
   }
 
   /** Expires up to {@link #BATCH} holds that were due at a mark which the ledger has passed. */

@@ -24,50 +24,46 @@ public final class JournalRows implements Journal {
 
   @Override
   public List<Entry> after(long lane, long version, int limit) {
-    return database.jdbi().withHandle(handle -> after(handle, lane, version, limit));
+    return database.read(handle -> after(handle, lane, version, limit));
   }
 
   @Override
   public long[] allowList(long lane) {
-    return database.jdbi().withHandle(handle -> AllowLists.read(handle, lane));
+    return database.read(handle -> AllowLists.read(handle, lane));
   }
 
   /** Whether the lane's history passes through this place. */
   public boolean has(long lane, Head head) {
     return head.equals(Head.START)
-        || database
-            .jdbi()
-            .withHandle(
-                handle ->
-                    handle
-                        .select(
-                            "select exists (select from journal where lane = ? and version = ? and stamp = ?)",
-                            lane,
-                            head.version(),
-                            head.stamp())
-                        .mapTo(Boolean.class)
-                        .one());
+        || database.read(
+            handle ->
+                handle
+                    .select(
+                        "select exists (select from journal where lane = ? and version = ? and stamp = ?)",
+                        lane,
+                        head.version(),
+                        head.stamp())
+                    .mapTo(Boolean.class)
+                    .one());
   }
 
   /** The entries next to a version, nearest first: the later ones, or the earlier ones. */
   public List<Heading> headings(long lane, long version, boolean backwards, int limit) {
     String way = backwards ? "< ? order by version desc" : "> ? order by version";
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        "select version, millis(at), changes from journal where lane = ? and version "
-                            + way
-                            + " limit ?",
-                        lane,
-                        version,
-                        limit)
-                    .map(
-                        (row, context) ->
-                            new Heading(lane, row.getLong(1), row.getLong(2), row.getInt(3)))
-                    .list());
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select version, millis(at), changes from journal where lane = ? and version "
+                        + way
+                        + " limit ?",
+                    lane,
+                    version,
+                    limit)
+                .map(
+                    (row, context) ->
+                        new Heading(lane, row.getLong(1), row.getLong(2), row.getInt(3)))
+                .list());
   }
 
   static List<Entry> after(Handle handle, long lane, long version, int limit) {

@@ -103,15 +103,12 @@ public final class Ledger {
   }
 
   private List<LaneRow> lanes(String condition, Object... arguments) {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        "select " + LaneRow.COLUMNS + " from lanes where " + condition, arguments)
-                    .map((row, context) -> LaneRow.read(row))
-                    .list());
+    return database.read(
+        handle ->
+            handle
+                .select("select " + LaneRow.COLUMNS + " from lanes where " + condition, arguments)
+                .map((row, context) -> LaneRow.read(row))
+                .list());
   }
 
   private static @Nullable String misfit(Posting posting, Parcel<?> parcel) {

@@ -67,15 +67,13 @@ public final class Outbox {
 
   /** The age in seconds of the oldest entry that is not published. */
   public double lag() {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        "select coalesce(date_part('epoch', now() - min(at)), 0) from journal where not published")
-                    .mapTo(Double.class)
-                    .one());
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select coalesce(date_part('epoch', now() - min(at)), 0) from journal where not published")
+                .mapTo(Double.class)
+                .one());
   }
 
   private static Map<Long, List<Integer>> lock(Handle handle) {

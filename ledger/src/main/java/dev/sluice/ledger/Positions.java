@@ -38,7 +38,7 @@ public final class Positions {
   }
 
   public Progress progress() {
-    return database.jdbi().withHandle(Positions::progress);
+    return database.read(Positions::progress);
   }
 
   /**

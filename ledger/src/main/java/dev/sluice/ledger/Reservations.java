@@ -26,7 +26,7 @@ public final class Reservations {
   }
 
   public Map<ReservationId, Reservation> find(long lane, Collection<ReservationId> ids) {
-    return database.jdbi().withHandle(handle -> ReservationRows.find(handle, lane, ids));
+    return database.read(handle -> ReservationRows.find(handle, lane, ids));
   }
 
   /** The reservations that follow an id, in the order of the primary key. */

@@ -43,40 +43,35 @@ public final class Sales {
 
   public StoredSale get(String id) {
     return database
-        .jdbi()
-        .withHandle(handle -> select(handle, "where id = ?", id).findOne())
+        .read(handle -> select(handle, "where id = ?", id).findOne())
         .orElseThrow(Problem::unknownSale);
   }
 
   public Optional<StoredSale> byKey(long key) {
-    return database.jdbi().withHandle(handle -> select(handle, "where key = ?", key).findOne());
+    return database.read(handle -> select(handle, "where key = ?", key).findOne());
   }
 
   public List<Listed> listing() {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select("select id, key, archived_at is not null from sales order by id")
-                    .map(
-                        (row, context) ->
-                            new Listed(row.getString(1), row.getLong(2), row.getBoolean(3)))
-                    .list());
+    return database.read(
+        handle ->
+            handle
+                .select("select id, key, archived_at is not null from sales order by id")
+                .map(
+                    (row, context) ->
+                        new Listed(row.getString(1), row.getLong(2), row.getBoolean(3)))
+                .list());
   }
 
   /** The ids of the live sales that ended at least this long ago. */
   public List<String> endedFor(Duration time) {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        "select id from sales where archived_at is null and ends_at <= now() - make_interval(secs => ?)",
-                        time.toSeconds())
-                    .mapTo(String.class)
-                    .list());
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select id from sales where archived_at is null and ends_at <= now() - make_interval(secs => ?)",
+                    time.toSeconds())
+                .mapTo(String.class)
+                .list());
   }
 
   /** Sales in id order that follow an id and whose id contains a text. */
@@ -91,7 +86,7 @@ public final class Sales {
 
   /** Each item's counters over all lanes. */
   public List<Stock> stock(Sale sale) {
-    return database.jdbi().withHandle(handle -> stock(handle, sale));
+    return database.read(handle -> stock(handle, sale));
   }
 
   static List<Stock> stock(Handle handle, Sale sale) {
@@ -125,21 +120,19 @@ public final class Sales {
         order by id
         """
             .formatted(StoredSale.SELECT, rest);
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(sql, arguments)
-                    .map(
-                        (row, context) ->
-                            new Summary(
-                                StoredSale.read(row),
-                                new Totals(
-                                    row.getLong("stock"),
-                                    row.getLong("held"),
-                                    row.getLong("confirmed")),
-                                row.getLong("listed")))
-                    .list());
+    return database.read(
+        handle ->
+            handle
+                .select(sql, arguments)
+                .map(
+                    (row, context) ->
+                        new Summary(
+                            StoredSale.read(row),
+                            new Totals(
+                                row.getLong("stock"),
+                                row.getLong("held"),
+                                row.getLong("confirmed")),
+                            row.getLong("listed")))
+                .list());
   }
 }

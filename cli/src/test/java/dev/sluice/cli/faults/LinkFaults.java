@@ -1,8 +1,10 @@
 package dev.sluice.cli.faults;
 
+import dev.sluice.cli.rehearse.check.Loss;
 import dev.sluice.local.Link;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The network between each role and each store. */
@@ -13,12 +15,8 @@ final class LinkFaults {
     List<Fault> faults = new ArrayList<>();
     for (Part role : Part.ROLES) {
       for (Part store : role.stores()) {
-        String name = "link from " + role + " to " + store + " cut ";
-        faults.add(
-            Fault.of(name + "silently", scene -> cut(scene, role, store, Link::cutSilently), role));
-        faults.add(
-            Fault.of(
-                name + "with a reset", scene -> cut(scene, role, store, Link::cutWithReset), role));
+        faults.add(cutting(role, store, "silently", Link::cutSilently));
+        faults.add(cutting(role, store, "with a reset", Link::cutWithReset));
       }
     }
     faults.add(
@@ -29,6 +27,29 @@ final class LinkFaults {
             LinkFaults::loseAcknowledgement,
             Part.GATEWAY));
     return faults;
+  }
+
+  private static Fault cutting(Part role, Part store, String manner, Consumer<Link> how) {
+    String name = "link from " + role + " to " + store + " cut " + manner;
+    return role == Part.ADMIN && store == Part.KAFKA
+        ? Fault.of(name, scene -> cutDuringRepair(scene, how), role, Part.REDIS)
+            .losing(Loss.REDIS_CLAIMS)
+            .that(Fault.Trait.NEEDS_AUDIT)
+        : Fault.of(name, scene -> cut(scene, role, store, how), role);
+  }
+
+  /** An admin needs Kafka only when its audit rebuilds a gate, so it is given cause for that. */
+  private static boolean cutDuringRepair(Scene scene, Consumer<Link> how) {
+    if (!RedisFaults.deleteRecords(scene)) {
+      return false;
+    }
+    CompletableFuture<?> audit =
+        CompletableFuture.runAsync(
+            () -> scene.rig().audit(scene.ample(), false), job -> new Thread(job).start());
+    boolean fired = cut(scene, Part.ADMIN, Part.KAFKA, how);
+    // Another fault of the wave may fail this audit. The round runs audits until one is clean.
+    audit.exceptionally(failure -> null).join();
+    return fired;
   }
 
   private static boolean cut(Scene scene, Part role, Part store, Consumer<Link> how) {

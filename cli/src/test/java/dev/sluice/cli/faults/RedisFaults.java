@@ -88,7 +88,7 @@ final class RedisFaults {
         && !redis.command("HINCRBY", meta, field, "50").isEmpty();
   }
 
-  private static boolean deleteRecords(Scene scene) {
+  static boolean deleteRecords(Scene scene) {
     String records = scene.key(scene.ample(), "records");
     String script =
         "return redis.call('HDEL', KEYS[1], unpack(redis.call('HRANDFIELD', KEYS[1], 10)))";

@@ -8,9 +8,13 @@ import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +23,16 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
   private static final Instant EARLIEST = Instant.parse("1971-01-01T00:00:00Z");
   private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
+
+  /** The offset may be +08:00, +0800 or +08. */
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+          .parseLenient()
+          .appendOffset("+HH", "Z")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   private final JsonNode node;
   private final String parent;
@@ -55,7 +69,7 @@ public final class Fields {
   public static String complaint(JsonProcessingException e) {
     JsonLocation at = e.getLocation();
     String cause =
-        Splitter.onPattern(" \\(|: expected| for `")
+        Splitter.onPattern(" \\(|: expected|: enable| for `")
             .split(e.getOriginalMessage())
             .iterator()
             .next();
@@ -102,7 +116,11 @@ public final class Fields {
   public int integer(String field, int min, int max) {
     JsonNode value = required(field);
     if (!value.isInt() || value.intValue() < min || value.intValue() > max) {
-      throw wrong(field, "must be a whole number from " + min + " to " + max);
+      String form =
+          value.isTextual()
+              ? ", without quotes"
+              : value.isFloatingPointNumber() ? ", without a point" : "";
+      throw wrong(field, "must be a whole number from " + min + " to " + max + form);
     }
     return value.intValue();
   }
@@ -127,7 +145,7 @@ public final class Fields {
   public long time(String field) {
     Instant time;
     try {
-      time = OffsetDateTime.parse(required(field).asText().replace(' ', 'T')).toInstant();
+      time = OffsetDateTime.parse(required(field).asText().replace(' ', 'T'), TIME).toInstant();
     } catch (DateTimeParseException e) {
       throw wrong(field, "must be a time with an offset, such as 2027-03-01T20:00:00+08:00");
     }

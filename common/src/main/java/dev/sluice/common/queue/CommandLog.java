@@ -194,11 +194,11 @@ public final class CommandLog implements AutoCloseable {
                   "metadata.max.age.ms",
                   5000,
                   "max.poll.records",
-                  10_000,
+                  20_000,
                   "max.partition.fetch.bytes",
                   512 * 1024,
                   "fetch.max.bytes",
-                  1024 * 1024));
+                  2 * 1024 * 1024));
       consumer.subscribe(List.of(settings.commands()), new Assignment());
     }
     return consumer;

@@ -9,6 +9,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientBuilder;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -47,8 +48,16 @@ public final class Gateways {
     HttpClientOptions options =
         new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS).setKeepAliveTimeout(20);
     PoolOptions pool = new PoolOptions().setHttp1MaxSize(connections);
-    quick = vertx.createHttpClient(options, pool);
-    waiting = vertx.createHttpClient(options, pool);
+    // A broken connection fails its request, and needs no line in the log as well.
+    HttpClientBuilder clients =
+        vertx
+            .httpClientBuilder()
+            .with(options)
+            .with(pool)
+            .withConnectHandler(
+                connection -> connection.exceptionHandler(failure -> connection.close()));
+    quick = clients.build();
+    waiting = clients.build();
     shunnedUntil = new long[urls.size()];
     Arrays.fill(shunnedUntil, System.nanoTime());
   }
