@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 final class Waiters {
   private static final int QUICKEST_POLL_MILLIS = 1;
   private static final int SLOWEST_IDLE_POLL_MILLIS = 10;
-  private static final int WAITERS_PER_MILLI = 128;
+  private static final int WAITERS_PER_MILLI = 512;
 
   private final LaneDesk lane;
   private final List<Waiter> waiting = new ArrayList<>();

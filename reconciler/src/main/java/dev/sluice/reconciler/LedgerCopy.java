@@ -1,5 +1,6 @@
 package dev.sluice.reconciler;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.hash.Hashing;
 import dev.sluice.common.model.Line;
 import dev.sluice.common.model.Reservation;
@@ -21,6 +22,8 @@ import java.util.stream.LongStream;
 final class LedgerCopy {
   private static final int WIDTH = 3;
 
+  private final Stopwatch age = Stopwatch.createStarted();
+  private final long takenAt;
   private final LaneRow lane;
   private final List<Stock> counters;
   private final List<Stock> truth;
@@ -32,6 +35,7 @@ final class LedgerCopy {
   private int size;
 
   LedgerCopy(Snapshot snapshot, Pace pace) {
+    takenAt = snapshot.stored().now();
     lane = snapshot.lane();
     List<Stock> counted = new ArrayList<>(Collections.nCopies(lane.items(), Stock.NONE));
     snapshot.reservations(
@@ -58,6 +62,11 @@ final class LedgerCopy {
   /** What the counters should be. */
   List<Stock> truth() {
     return truth;
+  }
+
+  /** Whether the record dates from the time since the snapshot, and so is for the next audit. */
+  boolean newer(Reservation record) {
+    return record.decidedAt() > takenAt && record.decidedAt() <= takenAt + age.elapsed().toMillis();
   }
 
   /** Whether the snapshot has exactly this record. */

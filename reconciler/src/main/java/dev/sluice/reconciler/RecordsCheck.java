@@ -62,7 +62,7 @@ final class RecordsCheck {
                           "unreadable bytes at " + HexFormat.of().formatHex(field)));
           verify(
               page.found().stream()
-                  .filter(record -> !copy.match(record))
+                  .filter(record -> !copy.newer(record) && !copy.match(record))
                   .map(Reservation::id)
                   .toList());
           pace.rest();

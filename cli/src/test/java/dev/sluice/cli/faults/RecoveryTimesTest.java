@@ -31,7 +31,7 @@ class RecoveryTimesTest {
   private final Rig rig = new Rig(Topology.SINGLE, List.of()).direct().with(Part.ROLES);
 
   @AfterEach
-  void stop() {
+  void closeRig() {
     rig.close();
   }
 
@@ -99,43 +99,64 @@ class RecoveryTimesTest {
   }
 
   /**
-   * Audits run back to back on a sale that sells as fast as it can. An audit reads the whole sale,
-   * so there is a new sale for every ten, and before each a quiet one to compare with.
+   * An audit reads the whole sale, which at full load grows faster than that. So there is a new
+   * sale for every two, and it sells undisturbed between them.
    */
   @Test
   void auditsOfAHealthySaleFindNoDriftAndHardlySlowIt() {
-    rig.boot();
-    sell(200_000, 0);
-    double quiet = 0;
-    double audited = 0;
-    int pairs = AUDITS / 10;
-    for (int pair = 0; pair < pairs; pair++) {
-      quiet += sell(50_000, 0) / pairs;
-      audited += sell(50_000, 10) / pairs;
+    try (Rehearsal warmUp = rig.boot().sale(1, 10_000_000, 0, 1, 1)) {
+      sellUntil(warmUp, 300_000);
+      assertThat(rig.audit(warmUp, false)).isEmpty();
+      stop(warmUp);
+    }
+    Rate quiet = new Rate();
+    Rate audited = new Rate();
+    for (int pair = 0; pair < AUDITS / 2; pair++) {
+      try (Rehearsal sale = rig.sale(1, 10_000_000, 0, 1, 1)) {
+        sellUntil(sale, 3_000);
+        Runnable undisturbed = () -> quiet.during(sale, () -> Async.sleep(Duration.ofMillis(500)));
+        Runnable audit =
+            () ->
+                audited.during(
+                    sale, () -> assertThat(rig.audit(sale, false)).as("the findings").isEmpty());
+        List.of(audit, undisturbed, audit).forEach(Runnable::run);
+        stop(sale);
+      }
     }
     report(
         "%,.0f purchases a second without audits, %,.0f during %d audits: %.1f%% slower",
-        quiet, audited, AUDITS, 100 * (1 - audited / quiet));
-    assertThat(audited).isGreaterThan(quiet * 0.8);
+        quiet.perSecond(),
+        audited.perSecond(),
+        AUDITS,
+        100 * (1 - audited.perSecond() / quiet.perSecond()));
+    assertThat(audited.perSecond()).isGreaterThan(quiet.perSecond() * 0.8);
   }
 
-  /**
-   * Sells at least this many, and on until the audits are done. Returns stored purchases a second.
-   */
-  private double sell(int purchases, int audits) {
-    try (Rehearsal sale = rig.sale(1, 10_000_000, 0, 1, 1)) {
-      Tally tally = sale.crowd().tally();
-      Stopwatch clock = Stopwatch.createStarted();
-      sale.crowd().start(fullLoad(Integer.MAX_VALUE));
-      for (int audit = 0; audit < audits; audit++) {
-        assertThat(rig.audit(sale, false)).as("the findings").isEmpty();
-      }
-      Waiting.until("the purchases are made", () -> tally.accepted() >= purchases);
-      sale.crowd().stop();
-      Async.join(sale.crowd().probe(1, true));
-      double rate = tally.accepted() * 1000.0 / clock.elapsed().toMillis();
-      sale.settle();
-      return rate;
+  private static void sellUntil(Rehearsal sale, int purchases) {
+    sale.crowd().start(fullLoad(Integer.MAX_VALUE));
+    Waiting.until("the purchases are made", () -> sale.crowd().tally().accepted() >= purchases);
+  }
+
+  private static void stop(Rehearsal sale) {
+    sale.crowd().stop();
+    Async.join(sale.crowd().probe(1, true));
+  }
+
+  /** Accepted purchases over several stretches of time. */
+  private static final class Rate {
+    private final Stopwatch clock = Stopwatch.createUnstarted();
+    private long purchases;
+
+    void during(Rehearsal sale, Runnable stretch) {
+      purchases -= sale.crowd().tally().accepted();
+      clock.start();
+      stretch.run();
+      clock.stop();
+      purchases += sale.crowd().tally().accepted();
+    }
+
+    double perSecond() {
+      return purchases * 1000.0 / clock.elapsed().toMillis();
     }
   }
 }

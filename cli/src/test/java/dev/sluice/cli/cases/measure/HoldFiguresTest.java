@@ -42,32 +42,36 @@ class HoldFiguresTest extends Measured {
     assertThat(millis).isLessThan(5000);
   }
 
+  /**
+   * A confirm is answered after the commit, and a purchase before it. So with few connections it is
+   * their round trips that are compared, and only with many what the pipeline can carry.
+   */
   @Test
   void confirmsReachHalfTheRateOfPurchases() {
     List<Api> gateway = List.of(start("serve").gateway());
+    confirmsToPurchases(gateway, 256);
+    confirmsToPurchases(gateway, 256);
+    confirmsToPurchases(gateway, 256);
+    assertThat(confirmsToPurchases(gateway, 1024)).isGreaterThan(0.5);
+  }
+
+  private double confirmsToPurchases(List<Api> gateway, int connections) {
     int count = 100_000;
-    double purchases = 0;
-    double confirms = 0;
+    ShopSale sale = shop.sale(count);
+    Call[] calls =
+        IntStream.range(0, count).mapToObj(i -> sale.purchase("b" + i)).toArray(Call[]::new);
+    Instant start = Instant.now();
+    List<Answer> bought = Crowd.send(gateway, connections, count, i -> calls[i]);
+    sale.awaitBooks(count, 0, count, 0);
+    double purchases = 1000.0 * count / millisSince(start);
 
-    for (int round = 0; round < 3; round++) {
-      ShopSale sale = shop.sale(count);
-      Call[] calls =
-          IntStream.range(0, count).mapToObj(i -> sale.purchase("b" + i)).toArray(Call[]::new);
-      Instant start = Instant.now();
-      List<Answer> bought = Crowd.send(gateway, 256, count, i -> calls[i]);
-      sale.awaitBooks(count, 0, count, 0);
-      purchases = 1000.0 * count / millisSince(start);
-
-      Arrays.setAll(calls, i -> Call.of("POST", sale.path(bought.get(i).id()) + "/confirm"));
-      start = Instant.now();
-      List<Answer> confirmed = Crowd.send(gateway, 256, count, i -> calls[i]);
-      confirms = 1000.0 * count / millisSince(start);
-
-      assertThat(Crowd.outcomes(confirmed)).containsOnlyKeys("200 confirmed");
-      report("round %d: %.0f purchases/s, %.0f confirms/s", round + 1, purchases, confirms);
-    }
-
-    assertThat(confirms).isGreaterThan(purchases / 2);
+    Arrays.setAll(calls, i -> Call.of("POST", sale.path(bought.get(i).id()) + "/confirm"));
+    start = Instant.now();
+    List<Answer> confirmed = Crowd.send(gateway, connections, count, i -> calls[i]);
+    double confirms = 1000.0 * count / millisSince(start);
+    assertThat(Crowd.outcomes(confirmed)).containsOnlyKeys("200 confirmed");
+    report("%d connections: %.0f purchases/s, %.0f confirms/s", connections, purchases, confirms);
+    return confirms / purchases;
   }
 
   @Test
