@@ -80,6 +80,9 @@ create table reservations (
   primary key (lane, buyer_hash, key_hash)
 );
 create index reservations_due on reservations (lane, expires_at) where status = 'held';
+-- For listing by status. Live reservations are left out, so that purchases and confirms pay nothing.
+create index reservations_dead on reservations (status, lane, buyer_hash, key_hash)
+  where status not in ('held', 'confirmed');
 
 create table journal (
   lane bigint not null,
