@@ -367,7 +367,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:all,-processing</arg>
+                    <!-- classfile only finds that libraries leave out their own compile-time annotations. -->
+                    <arg>-Xlint:all,-processing,-classfile</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

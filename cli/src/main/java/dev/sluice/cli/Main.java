@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -79,7 +80,7 @@ public final class Main {
   }
 
   private static int execute(ParseResult parsed, Settings settings, Terminal terminal) {
-    CommandLine last = Iterables.getLast(parsed.asCommandLineList());
+    CommandLine last = requireNonNull(Iterables.getLast(parsed.asCommandLineList()));
     if (!last.getSubcommands().isEmpty()) {
       return requireNonNullElseGet(
           CommandLine.executeHelpRequest(parsed), () -> listCommands(last));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
+import com.google.common.net.InetAddresses;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -22,7 +23,6 @@ import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -113,7 +113,7 @@ final class WarmUp {
     List<Socket> sockets = new ArrayList<>();
     try (Resources resources = new Resources()) {
       while (sockets.size() < CONNECTIONS) {
-        Socket socket = resources.add(new Socket(InetAddress.getByName("127.0.0.1"), port));
+        Socket socket = resources.add(new Socket(InetAddresses.forString("127.0.0.1"), port));
         socket.setSoTimeout(10_000);
         sockets.add(socket);
       }

@@ -20,8 +20,10 @@ import dev.sluice.reserver.Terms;
 import dev.sluice.reserver.Unavailable;
 import dev.sluice.reserver.Verdict;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +32,35 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GateRulesTest {
   private static Follower.Pushed push(Rig rig, Entry entry) {
     return Async.join(STORES.follower(rig.lane).push(entry));
+  }
+
+  @Test
+  void callsThatGatherShareOneScriptCallAndABrokenGateSpoilsNoOther() {
+    List<Rig> rigs = List.of(new Rig(1), new Rig(1), new Rig(1), new Rig(0), new Rig(1));
+    List<Terms> terms = rigs.stream().map(rig -> rig.totals().terms()).toList();
+    List<Claim> claims = rigs.stream().map(rig -> rig.claim("x")).toList();
+    rigs.get(0).atGate(rigs.get(0).claim("first"));
+    Rig.redis("SET", rigs.get(2).key("records"), "oops");
+    Rig.redis("CONFIG", "RESETSTAT");
+
+    Rig.redis("CLIENT", "PAUSE", "1500", "WRITE");
+    List<CompletableFuture<String>> answers = new ArrayList<>();
+    for (int i = 0; i < rigs.size(); i++) {
+      answers.add(
+          rigs.get(i)
+              .gate
+              .claim(terms.get(i), true, List.of(claims.get(i)))
+              .handle(
+                  (judged, failure) ->
+                      failure == null
+                          ? ((Gate.Judged) judged).verdicts().toString()
+                          : Async.describe(failure)));
+    }
+    Rig.redis("CLIENT", "UNPAUSE");
+
+    assertThat(Async.joinAll(answers.stream()))
+        .containsExactly("[SOLD_OUT]", "[QUEUED]", "the gate is closed", "[SOLD_OUT]", "[QUEUED]");
+    assertThat(Rig.redis("INFO", "commandstats")).contains("cmdstat_evalsha:calls=2,");
   }
 
   @Test

@@ -112,7 +112,8 @@ public final class Rehearsal implements AutoCloseable {
   public void settle() {
     awaitCrowd(answered -> {});
     if (awaitRest()) {
-      crowd.probe((int) Math.min(LATECOMERS, ledger.counters().get(0).available()), true);
+      var unused =
+          crowd.probe((int) Math.min(LATECOMERS, ledger.counters().get(0).available()), true);
       awaitCrowd(answered -> {});
       awaitRest();
     }
