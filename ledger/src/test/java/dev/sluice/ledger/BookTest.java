@@ -110,20 +110,18 @@ class BookTest {
 
   @Test
   void aLargeBatchBecomesAChainOfBoundedEntries() {
-    Book book = book(false, 2_400);
-    IntStream.range(0, 2_500)
+    Book book = book(false, 600);
+    IntStream.range(0, 625)
         .forEach(
             buyer -> book.decide(Command.of(Command.Kind.RESERVE, claim(buyer, 1, 1, 60), "shop")));
     List<Entry> entries = book.close();
-    assertThat(entries)
-        .extracting(entry -> entry.changes().size())
-        .containsExactly(1_000, 1_000, 500);
+    assertThat(entries).extracting(entry -> entry.changes().size()).containsExactly(250, 250, 125);
     assertThat(entries)
         .extracting(Entry::previous)
         .containsExactly(new Head(7, 70), entries.get(0).head(), entries.get(1).head());
     assertThat(entries)
         .extracting(entry -> entry.stock().get(0).after().available())
-        .containsExactly(1_400, 400, 0);
+        .containsExactly(350, 100, 0);
   }
 
   @Test
