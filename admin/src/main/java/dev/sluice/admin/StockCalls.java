@@ -34,12 +34,7 @@ final class StockCalls {
   static Reply readSheet(Call call) {
     ObjectNode json = Json.object();
     ArrayNode items = json.putArray("items");
-    for (StockSheet.Item item : StockSheet.read(call.file())) {
-      ObjectNode one = items.addObject().put("sku", item.sku()).put("stock", item.stock());
-      if (item.limit() > 0) {
-        one.put("limit_per_buyer", item.limit());
-      }
-    }
+    StockSheet.read(call.file()).forEach(item -> items.add(item.json()));
     return Reply.json(200, json);
   }
 

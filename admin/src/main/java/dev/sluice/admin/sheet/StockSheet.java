@@ -1,6 +1,8 @@
 package dev.sluice.admin.sheet;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.common.model.Bounds;
+import dev.sluice.common.model.Json;
 import dev.sluice.common.model.Names;
 import dev.sluice.common.model.Problem;
 import java.nio.file.Path;
@@ -23,7 +25,13 @@ public final class StockSheet {
   private static final int NONE = Integer.MAX_VALUE;
 
   /** An item. A {@code limit} of 0 means that it has none of its own. */
-  public record Item(String sku, int stock, int limit) {}
+  public record Item(String sku, int stock, int limit) {
+    /** As a sale's body has it. */
+    public ObjectNode json() {
+      ObjectNode json = Json.object().put("sku", sku).put("stock", stock);
+      return limit > 0 ? json.put("limit_per_buyer", limit) : json;
+    }
+  }
 
   private record Columns(int sku, int stock, int limit, int width) {}
 

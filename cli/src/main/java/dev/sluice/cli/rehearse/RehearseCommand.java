@@ -7,6 +7,7 @@ import dev.sluice.cli.rehearse.check.Offer;
 import dev.sluice.cli.rehearse.crowd.Crowd;
 import dev.sluice.cli.rehearse.crowd.Habits;
 import dev.sluice.cli.run.LocalDeployment;
+import dev.sluice.cli.sale.AdminClient;
 import dev.sluice.cli.terminal.Failure;
 import dev.sluice.cli.terminal.ProgressBar;
 import dev.sluice.cli.terminal.Table;
@@ -14,7 +15,6 @@ import dev.sluice.cli.terminal.Terminal;
 import dev.sluice.common.model.Bounds;
 import dev.sluice.common.runtime.Settings;
 import java.net.URI;
-import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,8 +43,6 @@ import picocli.CommandLine.Option;
     exitCodeList = {"0:every guarantee held", "1:a guarantee was broken", "2:it could not run"})
 public final class RehearseCommand implements Callable<Integer> {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
-  private static final String URL =
-      "https?://([A-Za-z0-9.-]+|\\[[0-9a-fA-F:]+])(:\\d{1,5})?(/[\\w./~-]*)?";
 
   private final Terminal terminal;
   private final Settings settings;
@@ -150,7 +148,7 @@ public final class RehearseCommand implements Callable<Integer> {
       throw Failure.cannotRun("--ops belongs to a deployment; name its gateway with --gateway.");
     } else {
       terminal.note(
-          "Starting a throw-away Redis, Kafka and PostgreSQL. The crowd and all roles share this process.");
+          "Starting a throw-away Redis, Kafka and PostgreSQL, and warming up. The crowd and all roles share this process.");
       try (LocalDeployment local = LocalDeployment.temporary(Map.of())) {
         report = run(local.settings(), List.of(local.gateway()), List.of(local.ops()), offer, flow);
       }
@@ -199,9 +197,6 @@ public final class RehearseCommand implements Callable<Integer> {
   }
 
   private static List<URI> urls(String option, List<String> urls) {
-    if (!urls.stream().allMatch(url -> url.matches(URL))) {
-      throw Failure.cannotRun(option + " must be a URL such as http://127.0.0.1:8080.");
-    }
-    return urls.stream().map(url -> URI.create(url.replaceFirst("/+$", ""))).toList();
+    return urls.stream().map(url -> URI.create(AdminClient.base(option, url))).toList();
   }
 }

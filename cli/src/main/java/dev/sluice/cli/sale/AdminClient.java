@@ -42,7 +42,7 @@ public final class AdminClient {
   private final HttpClient http;
 
   public AdminClient(Settings settings) {
-    base = base(settings.optional(URL).orElse("http://127.0.0.1:8081"));
+    base = base(URL, settings.optional(URL).orElse("http://127.0.0.1:8081"));
     keySetting =
         Stream.of("SLUICE_ADMIN_KEY", "SLUICE_VIEWER_KEY")
             .filter(name -> !settings.list(name).isEmpty())
@@ -62,9 +62,10 @@ public final class AdminClient {
             .build();
   }
 
-  private static String base(String url) {
+  /** A server's URL without its last slash. The name is of the setting or option that gave it. */
+  public static String base(String name, String url) {
     if (!url.matches("https?://([A-Za-z0-9.-]+|\\[[0-9a-fA-F:]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
-      throw new SettingError(URL, "must be a URL such as http://127.0.0.1:8081");
+      throw new SettingError(name, "must be a URL such as http://127.0.0.1:8081");
     }
     return url.replaceFirst("/+$", "");
   }

@@ -103,12 +103,7 @@ final class CreateCommand implements Runnable {
       throw Failure.cannotRun("Cannot read " + sheet + ": --items takes a CSV file.");
     }
     try {
-      for (StockSheet.Item row : StockSheet.read(sheet)) {
-        ObjectNode item = array.addObject().put("sku", row.sku()).put("stock", row.stock());
-        if (row.limit() > 0) {
-          item.put("limit_per_buyer", row.limit());
-        }
-      }
+      StockSheet.read(sheet).forEach(item -> array.add(item.json()));
     } catch (Problem e) {
       throw Failure.cannotRun(sheet + ": " + e.detail());
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.UrlEscapers;
 import dev.sluice.cli.terminal.Failure;
 import dev.sluice.cli.terminal.Terminal;
 import dev.sluice.common.model.Json;
@@ -144,10 +145,7 @@ public final class SaleCommands {
               description = "Whether its units go back on sale, or leave the stock.")
           boolean restock) {
     String path =
-        sale.path()
-            + "/reservations/"
-            + com.google.common.net.UrlEscapers.urlPathSegmentEscaper().escape(id)
-            + "/refund";
+        sale.path() + "/reservations/" + UrlEscapers.urlPathSegmentEscaper().escape(id) + "/refund";
     JsonNode reservation =
         new AdminClient(settings).call("POST", path, Json.object().put("restock", restock));
     sale.report(reservation, "Reservation " + id + " is refunded.", terminal);

@@ -26,6 +26,7 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -87,10 +88,7 @@ public final class SampleShop implements AutoCloseable {
     router.route().handler(SampleShop::refuseOtherSites).failureHandler(SampleShop::fail);
     serve(router, "/", "index.html");
     ASSETS.forEach(name -> serve(router, "/" + name, name));
-    router
-        .post()
-        .handler(
-            io.vertx.ext.web.handler.BodyHandler.create(false).setBodyLimit(Bounds.PURCHASE_BYTES));
+    router.post().handler(BodyHandler.create(false).setBodyLimit(Bounds.PURCHASE_BYTES));
     router.post("/sign-in").handler(this::signIn);
     router.postWithRegex("/pay/(?<id>[\\w-]+)").handler(this::pay);
     router.routeWithRegex("/sale(/reservations(/[\\w-]+(/cancel)?)?)?").handler(this::forward);

@@ -1,5 +1,6 @@
 package dev.sluice.cli.terminal;
 
+import com.google.common.io.CountingInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,8 +37,7 @@ public final class ProgressBar implements AutoCloseable {
 
   /** The same stream, with the bar following the bytes that are read from it. */
   public InputStream following(InputStream source) {
-    com.google.common.io.CountingInputStream counted =
-        new com.google.common.io.CountingInputStream(source);
+    CountingInputStream counted = new CountingInputStream(source);
     return new FilterInputStream(counted) {
       @Override
       public int read(byte[] into, int offset, int length) throws IOException {

@@ -76,6 +76,7 @@ final class Calls {
 
   private static Map<Call, Double> atSize(Plan plan, Stores stores, Meter meter, int scale)
       throws Exception {
+    stores.empty();
     try (Sluice sluice = new Sluice(plan, stores, meter.tokens)) {
       Calls calls = new Calls(sluice, plan, scale);
       System.err.printf(

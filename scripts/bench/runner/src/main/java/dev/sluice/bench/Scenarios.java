@@ -3,15 +3,16 @@ package dev.sluice.bench;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
-/** Runs the plan: each contender in turn, on the same stores. */
+/** Runs the plan on one set of stores. */
 final class Scenarios {
   static final int BACKLOG = 1_000_000;
   static final int OLD_ROWS = 10_000_000;
@@ -33,22 +34,16 @@ final class Scenarios {
     meter = new Meter(plan, stores);
   }
 
-  /** The baselines come first, so that Sluice meets no colder a Kafka broker than they did. */
   void run() throws Exception {
-    for (Contender contender :
-        List.of(Contender.UPDATE, Contender.LOCK, Contender.RECIPE, Contender.NGINX)) {
+    for (Contender contender : List.of(Contender.UPDATE, Contender.LOCK)) {
       if (!plan.workloads(contender).isEmpty()) {
-        try (Service service =
-            contender == Contender.NGINX
-                ? new Nginx(plan, stores)
-                : new Baseline(contender, plan, stores)) {
-          warmRounds(service);
+        try (Service service = new Baseline(contender, plan, stores)) {
+          warmRounds(List.of(service));
         }
+        stores.empty();
       }
     }
-    if (!plan.workloads(Contender.SLUICE).isEmpty() || plan.asksSluiceFor(Scenario.COLD)) {
-      serve();
-    }
+    sideBySide();
     if (plan.asksSluiceFor(Scenario.DRAIN)) {
       drain();
     }
@@ -57,10 +52,24 @@ final class Scenarios {
     }
   }
 
-  private void serve() throws Exception {
-    try (Sluice sluice = new Sluice(plan, stores, meter.tokens)) {
+  /** Sluice, and the two contenders that its targets are set against. */
+  private void sideBySide() throws Exception {
+    List<Service> running = new ArrayList<>();
+    try {
+      if (!plan.workloads(Contender.RECIPE).isEmpty()) {
+        running.add(new Baseline(Contender.RECIPE, plan, stores));
+      }
+      if (!plan.workloads(Contender.NGINX).isEmpty()) {
+        running.add(new Nginx(plan, stores));
+      }
+      if (plan.workloads(Contender.SLUICE).isEmpty() && !plan.asksSluiceFor(Scenario.COLD)) {
+        warmRounds(running);
+        return;
+      }
+      Sluice sluice = new Sluice(plan, stores, meter.tokens);
+      running.add(sluice);
       sluice.start("serve");
-      warmRounds(sluice);
+      warmRounds(running);
       if (plan.asksSluiceFor(Scenario.ROWS)) {
         OldRows.store(sluice, stores, plan.sized(OLD_ROWS));
         for (int round = 1; round <= plan.rounds; round++) {
@@ -71,30 +80,32 @@ final class Scenarios {
       if (plan.asksSluiceFor(Scenario.COLD)) {
         cold(sluice);
       }
+    } finally {
+      running.forEach(Service::close);
     }
   }
 
-  /** The workloads take turns, so that a slow minute on the machine does not fall on just one. */
-  private void warmRounds(Service service) throws Exception {
-    Set<Workload> workloads = plan.workloads(service.contender());
-    Map<Workload, Sales> sales = new EnumMap<>(Workload.class);
-    for (Workload workload : workloads) {
-      sales.put(workload, meter.open(service, workload));
+  /** Contenders and loads take turns, so that a slow minute on the machine falls on them all. */
+  private void warmRounds(List<Service> services) throws Exception {
+    Map<Service, Map<Workload, Sales>> opened = new IdentityHashMap<>();
+    for (Service service : services) {
+      Map<Workload, Sales> sales = new EnumMap<>(Workload.class);
+      for (Workload workload : plan.workloads(service.contender())) {
+        sales.put(workload, meter.open(service, workload));
+      }
+      warmUp(service, List.copyOf(sales.values()));
+      opened.put(service, sales);
     }
-    warmUp(service, List.copyOf(sales.values()));
     for (int round = 1; round <= plan.rounds; round++) {
-      for (Workload workload : workloads) {
-        if (workload.sales == 1) {
-          sales.put(workload, meter.open(service, workload));
+      for (Workload workload : Workload.values()) {
+        for (Service service : services) {
+          Sales known = requireNonNull(opened.get(service)).get(workload);
+          if (known != null) {
+            Sales sales = workload.sales == 1 ? meter.open(service, workload) : known;
+            String name = workload.name().toLowerCase(Locale.ROOT);
+            measure(service, workload.title, name, sales, plan.seconds, round);
+          }
         }
-        String name = workload.name().toLowerCase(Locale.ROOT);
-        measure(
-            service,
-            workload.title,
-            name,
-            requireNonNull(sales.get(workload)),
-            plan.seconds,
-            round);
       }
     }
   }
@@ -147,6 +158,7 @@ final class Scenarios {
 
   /** A backlog is built with no worker running. Then a new worker process stores it. */
   private void drain() throws Exception {
+    stores.empty();
     try (Sluice sluice = new Sluice(plan, stores, meter.tokens)) {
       Stream.of("admin", "reconciler", "gateway").forEach(sluice::start);
       Sales sales = new Sales("backlog-", Workload.HOT, plan.sized(BACKLOG));

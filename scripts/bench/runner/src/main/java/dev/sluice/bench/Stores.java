@@ -31,13 +31,17 @@ final class Stores implements AutoCloseable {
 
   private int turns;
 
-  /** Removes what the last contender left, and returns a namespace for the next. */
-  String nextTurn() throws Exception {
+  /** A namespace for a contender. */
+  String nextTurn() {
+    return "turn" + ++turns;
+  }
+
+  /** Removes what the contenders have left. Only the newest of them may be a Sluice. */
+  void empty() throws Exception {
     database.sql("DROP SCHEMA IF EXISTS baseline, turn" + turns + " CASCADE").update();
     database.sql("CHECKPOINT").update();
     flushRedis();
     kafka.deleteTopics(kafka.listTopics().names().get()).all().get();
-    return "turn" + ++turns;
   }
 
   void flushRedis() throws Exception {
