@@ -132,7 +132,8 @@ class ConnectionsTest extends SharedShop {
       link.cutSilently();
       Map<String, Answer> answers = new ConcurrentHashMap<>();
 
-      // The link is mended only once all but 16 requests have had their answer without Redis.
+      // The link is mended once all but 16 requests have had their answer without Redis. Those
+      // answers can overtake the first claim on its way to the link.
       Crowd.start(
               List.of(gateway.api()),
               60,
@@ -140,12 +141,11 @@ class ConnectionsTest extends SharedShop {
               (answer, i) -> {
                 answers.put("b" + i, answer);
                 if (answers.size() == 60 - 16) {
+                  Shop.eventually(() -> assertThat(link.faultsFired()).isPositive());
                   link.heal();
                 }
               })
           .join();
-
-      assertThat(link.faultsFired()).isPositive();
       Map<String, Answer> shed =
           Maps.filterValues(answers, each -> each.outcome().equals("503 unavailable"));
       assertThat(shed.values())
