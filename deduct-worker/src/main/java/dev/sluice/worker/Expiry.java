@@ -6,7 +6,6 @@ import com.codahale.metrics.Counter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Lane;
 import dev.sluice.common.queue.Marks;
 import dev.sluice.common.queue.Topics;
@@ -120,10 +119,10 @@ final class Expiry {
 
   private boolean expire(long lane, long mark) {
     try {
-      List<Entry> entries = holds.expire(lane, mark);
-      entries.forEach(pusher::push);
+      Holds.Expired expired = holds.expire(lane, mark);
+      expired.entries().forEach(pusher::push);
       failing.remove(lane);
-      return entries.stream().mapToInt(entry -> entry.changes().size()).sum() == Holds.BATCH;
+      return expired.more();
     } catch (RuntimeException e) {
       failures.inc();
       failing.add(lane);

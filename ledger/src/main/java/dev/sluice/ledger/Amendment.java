@@ -101,5 +101,7 @@ public final class Amendment {
     }
     handle.execute("update sales set archived_at = now() where key = ?", stored.sale().key());
     handle.execute("update lanes set retired = true where sale_key = ?", stored.sale().key());
+    handle.execute(
+        "delete from deadlines where lane = any(?)", Columns.longs(stored.sale().laneIds()));
   }
 }

@@ -160,6 +160,7 @@ public final class Posting {
     if (!entries.isEmpty()) {
       ReservationWriter.insert(handle, fresh);
       ReservationWriter.update(handle, changed);
+      Holds.note(handle, entries);
       StockRow.write(handle, stock);
       JournalRows.append(handle, entries, newest);
     }

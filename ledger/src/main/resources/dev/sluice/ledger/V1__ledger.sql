@@ -79,10 +79,21 @@ create table reservations (
   payment_reference text,
   primary key (lane, buyer_hash, key_hash)
 );
-create index reservations_due on reservations (lane, expires_at) where status = 'held';
 -- For listing by status. Live reservations are left out, so that purchases and confirms pay nothing.
 create index reservations_dead on reservations (status, lane, buyer_hash, key_hash)
   where status not in ('held', 'confirmed');
+
+-- The buyers to whom one journal entry gave one deadline. Expiry looks at them then, whether or not
+-- they have paid, which costs less than an index with an entry for each hold.
+create table deadlines (
+  lane bigint not null,
+  due timestamptz not null,
+  version bigint not null,
+  buyers bigint[] not null,
+  primary key (lane, due, version)
+);
+-- Hashes do not compress.
+alter table deadlines alter buyers set storage plain;
 
 create table journal (
   lane bigint not null,
