@@ -1,11 +1,14 @@
 package dev.sluice.ledger;
 
+import com.google.common.collect.Maps;
 import dev.sluice.common.model.Entry;
 import dev.sluice.common.model.Head;
 import dev.sluice.common.model.Journal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /** The journal table. */
@@ -34,17 +37,29 @@ public final class JournalRows implements Journal {
 
   /** Whether the lane's history passes through this place. */
   public boolean has(long lane, Head head) {
-    return head.equals(Head.START)
-        || database.read(
-            handle ->
-                handle
-                    .select(
-                        "select exists (select from journal where lane = ? and version = ? and stamp = ?)",
-                        lane,
-                        head.version(),
-                        head.stamp())
-                    .mapTo(Boolean.class)
-                    .one());
+    return lacking(Map.of(lane, head)).isEmpty();
+  }
+
+  /** The lanes whose history does not pass through the place that is given for them. */
+  public Set<Long> lacking(Map<Long, Head> places) {
+    Map<Long, Head> asked = Maps.filterValues(places, head -> !head.equals(Head.START));
+    if (asked.isEmpty()) {
+      return Set.of();
+    }
+    return database.read(
+        handle ->
+            handle
+                .createQuery(
+                    """
+                    select lane from unnest(:lanes, :versions, :stamps) h (lane, version, stamp)
+                    where stamp is distinct from (
+                      select stamp from journal where lane = h.lane and version = h.version)
+                    """)
+                .bind("lanes", Columns.longs(asked.keySet()))
+                .bind("versions", Columns.longs(asked.values(), Head::version))
+                .bind("stamps", Columns.longs(asked.values(), Head::stamp))
+                .mapTo(Long.class)
+                .set());
   }
 
   /** The entries next to a version, nearest first: the later ones, or the earlier ones. */

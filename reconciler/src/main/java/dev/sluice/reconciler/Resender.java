@@ -1,6 +1,7 @@
 package dev.sluice.reconciler;
 
 import com.codahale.metrics.Counter;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.sluice.common.model.Claim;
@@ -41,6 +42,7 @@ final class Resender {
   private final Marks marks;
   private final Counter resent;
   private final Map<Long, String> places = new ConcurrentHashMap<>();
+  private final Map<Long, Long> youngUntil = new ConcurrentHashMap<>();
   private final Map<Long, Long> resentAt = new HashMap<>();
   private volatile long oldestMillis;
 
@@ -59,7 +61,11 @@ final class Resender {
     Set<Long> ids = Set.copyOf(Lists.transform(lanes, Lane::id));
     places.keySet().retainAll(ids);
     resentAt.keySet().retainAll(ids);
-    Map<Lane, CompletableFuture<Long>> ages = Maps.toMap(lanes, this::oldestOnPage);
+    youngUntil.values().removeIf(until -> until <= millis());
+    Map<Lane, CompletableFuture<Long>> ages =
+        Maps.toMap(
+            Iterables.filter(lanes, lane -> !youngUntil.containsKey(lane.id())),
+            this::oldestOnPage);
     Map<Lane, Long> old = new HashMap<>();
     ages.forEach((lane, age) -> old.put(lane, Async.join(age.exceptionally(closed -> 0L))));
     oldestMillis = old.values().stream().mapToLong(Long::longValue).max().orElse(0);
@@ -81,21 +87,31 @@ final class Resender {
     }
   }
 
-  /** One page a pass, moving on each time: all of them, unless there is a backlog. */
+  /**
+   * One page a pass, moving on each time. If that page has all the claims, as it does without a
+   * backlog, the lane is left alone until the oldest of them could be due.
+   */
   private CompletableFuture<Long> oldestOnPage(Lane lane) {
     Gate gate = stores.redis().gate(lane.id());
+    String place = places.getOrDefault(lane.id(), GateScans.START);
+    long asked = millis();
     return gate.scans()
-        .pending(places.getOrDefault(lane.id(), GateScans.START))
+        .pending(place)
         .thenCombine(
             gate.upkeep().inspect(),
             (page, seen) -> {
               places.put(lane.id(), page.next());
-              return page.unreadable().isEmpty()
-                  ? page.found().stream()
-                      .mapToLong(claim -> seen.now() - claim.since())
-                      .max()
-                      .orElse(0)
-                  : SENT_WITHIN_MILLIS;
+              long age =
+                  page.unreadable().isEmpty()
+                      ? page.found().stream()
+                          .mapToLong(claim -> seen.now() - claim.since())
+                          .max()
+                          .orElse(0)
+                      : SENT_WITHIN_MILLIS;
+              if (place.equals(GateScans.START) && page.last()) {
+                youngUntil.put(lane.id(), asked + SENT_WITHIN_MILLIS - Math.max(age, 0));
+              }
+              return age;
             });
   }
 

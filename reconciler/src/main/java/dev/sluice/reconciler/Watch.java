@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -87,16 +88,21 @@ final class Watch {
         now.put(lane.id(), before);
       }
     }
+    List<Seen> fresh = new ArrayList<>();
     asked.forEach(
         (lane, answer) -> {
           try {
-            Seen seen = new Seen(lane, Async.join(answer));
-            now.put(lane.id(), seen);
-            judge(seen, last.get(lane.id()));
+            fresh.add(new Seen(lane, Async.join(answer)));
           } catch (RuntimeException e) {
             failures.add(e);
           }
         });
+    Set<Long> ahead = aheadOfTheLedger(fresh);
+    for (Seen seen : fresh) {
+      long lane = seen.ledger().id();
+      now.put(lane, seen);
+      judge(seen, last.get(lane), ahead.contains(lane));
+    }
     last = now;
     closed = lanes.size() - (int) now.values().stream().filter(seen -> seen.gate().open()).count();
     withClaims =
@@ -126,7 +132,19 @@ final class Watch {
         || (lane.id() / Bounds.LANES + passes) % PASSES_A_ROUND == 0;
   }
 
-  private void judge(Seen seen, @Nullable Seen before) {
+  /** While a lane is selling, its gate and its row are seldom read at one version. */
+  private Set<Long> aheadOfTheLedger(List<Seen> lanes) {
+    Map<Long, Head> elsewhere = new HashMap<>();
+    for (Seen seen : lanes) {
+      Head head = seen.gate().head();
+      if (head != null && !head.equals(seen.ledger().head())) {
+        elsewhere.put(seen.ledger().id(), head);
+      }
+    }
+    return stores.journal().lacking(elsewhere);
+  }
+
+  private void judge(Seen seen, @Nullable Seen before, boolean ahead) {
     long lane = seen.ledger().id();
     Inspection gate = seen.gate();
     Head head = gate.head();
@@ -135,7 +153,7 @@ final class Watch {
     }
     if (!gate.open() || head == null) {
       repairs.start(lane, () -> rebuild.run(lane, gate, "gate_closed"));
-    } else if (!head.equals(seen.ledger().head()) && !stores.journal().has(lane, head)) {
+    } else if (ahead) {
       repairs.start(lane, () -> rebuild.run(lane, gate, "gate_ahead"));
     } else if (before != null && head.version() < before.ledger().head().version()) {
       repairs.start(lane, () -> stores.follower(lane).catchUp());
