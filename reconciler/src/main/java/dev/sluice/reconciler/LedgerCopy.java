@@ -51,6 +51,10 @@ final class LedgerCopy {
     return lane.head().version();
   }
 
+  int size() {
+    return size;
+  }
+
   boolean everOpened() {
     return lane.opened();
   }

@@ -12,6 +12,7 @@ import dev.sluice.common.runtime.Async;
 import dev.sluice.ledger.Snapshot;
 import dev.sluice.reserver.Gate;
 import dev.sluice.reserver.GateScans;
+import dev.sluice.reserver.Records;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -50,24 +51,8 @@ final class RecordsCheck {
   }
 
   List<Finding> run() {
-    GateScans.each(
-        gate.scans()::records,
-        page -> {
-          page.unreadable()
-              .forEach(
-                  field ->
-                      report(
-                          "record",
-                          "a record",
-                          "unreadable bytes at " + HexFormat.of().formatHex(field)));
-          verify(
-              page.found().stream()
-                  .filter(record -> !copy.newer(record) && !copy.match(record))
-                  .map(Reservation::id)
-                  .toList());
-          pace.rest();
-        });
-    Iterators.partition(copy.unmet(), Bounds.CHUNK).forEachRemaining(this::verify);
+    scan();
+    Iterators.partition(copy.unmet(), Bounds.CHUNK).forEachRemaining(this::lookUp);
     long[] listed = Hashes.distinct(gate.scans().buyers());
     long unlisted =
         copy.buyersMet().filter(buyer -> Arrays.binarySearch(listed, buyer) < 0).count();
@@ -78,15 +63,50 @@ final class RecordsCheck {
     return findings;
   }
 
+  /**
+   * A lane at full load grows faster than it is scanned. So the scan gives up once it has met more
+   * new records than the snapshot has old ones.
+   */
+  private void scan() {
+    long patience = copy.size() + (long) Bounds.CHUNK;
+    String place = GateScans.START;
+    do {
+      GateScans.Page<Reservation> page = Async.join(gate.scans().records(place));
+      for (byte[] field : page.unreadable()) {
+        report("record", "a record", "unreadable bytes at " + HexFormat.of().formatHex(field));
+      }
+      List<ReservationId> suspects = new ArrayList<>();
+      for (Reservation record : page.found()) {
+        if (copy.newer(record)) {
+          patience--;
+        } else if (!copy.match(record)) {
+          suspects.add(record.id());
+        }
+      }
+      Lists.partition(suspects, Bounds.CHUNK).forEach(this::verify);
+      pace.rest();
+      place = page.next();
+    } while (!place.equals(GateScans.START) && patience > 0);
+  }
+
+  private void lookUp(List<ReservationId> ids) {
+    Records records = Async.join(gate.upkeep().verify(ids)).records();
+    List<ReservationId> suspects = new ArrayList<>();
+    for (ReservationId id : ids) {
+      Reservation record = records.get(id);
+      if (record == null || !copy.match(record)) {
+        suspects.add(id);
+      }
+    }
+    verify(suspects);
+    pace.rest();
+  }
+
   private void verify(List<ReservationId> suspects) {
     if (suspects.isEmpty() || findings.size() == MOST_FINDINGS) {
       return;
     }
-    List<List<ReservationId>> parts = Lists.partition(suspects, Bounds.CHUNK);
-    if (parts.size() > 1) {
-      parts.forEach(this::verify);
-      return;
-    }
+
     Gate.Reading reading = Async.join(gate.upkeep().verify(suspects));
     Set<ReservationId> unexplained = new HashSet<>(suspects);
     Map<ReservationId, Reservation> stored =

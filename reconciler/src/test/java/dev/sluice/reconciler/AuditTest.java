@@ -3,16 +3,27 @@ package dev.sluice.reconciler;
 import static dev.sluice.reconciler.Rig.STORES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.common.model.Bounds;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Code;
 import dev.sluice.common.model.Command;
 import dev.sluice.common.model.Stock;
+import dev.sluice.ledger.Snapshot;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AuditTest {
+  private static final String CONFIRM_ALL =
+      """
+      for _, f in ipairs(redis.call('HKEYS', KEYS[1])) do
+        local v = redis.call('HGET', KEYS[1], f)
+        if #f == 8 then redis.call('HSET', KEYS[1], f, v:sub(1, 18) .. string.char(2) .. v:sub(20)) end
+      end
+      """;
+
   private static void sql(Rig rig, String statement) {
     int rows =
         STORES
@@ -46,6 +57,23 @@ class AuditTest {
     assertThat(rig.audit(true).findings()).isEmpty();
   }
 
+  @Test
+  void aLaneThatOutgrowsItsAuditIsNotScannedToItsEndAndEveryOldRecordIsCheckedAllTheSame() {
+    Rig rig = new Rig(100_000);
+    IntStream.range(0, 10).forEach(i -> rig.held("old" + i));
+    lua(rig, "records", CONFIRM_ALL);
+    Pace pace = new Pace(rig.gate);
+    LedgerCopy copy =
+        Snapshot.read(STORES.database(), rig.lane, snapshot -> new LedgerCopy(snapshot, pace));
+    rig.holdMany(10 * Bounds.CHUNK);
+    Rig.redis("CONFIG", "RESETSTAT");
+
+    List<Finding> findings = new RecordsCheck(STORES, rig.sale, rig.lane, copy, pace).run();
+
+    assertThat(findings).hasSize(10).allMatch(finding -> finding.kind().equals("record"));
+    assertThat(Rig.redis("INFO", "commandstats")).containsPattern("cmdstat_hscan:calls=[2-5],");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -59,7 +87,6 @@ class AuditTest {
           allow_list | allow  | redis.call('HSET', KEYS[1], 'ab', 'abcdefgh')
           record    | records | redis.call('HSET', KEYS[1], 'abcdefgh', 'junk')
           record    | records | for _, f in ipairs(redis.call('HKEYS', KEYS[1])) do if #f == 8 then redis.call('HDEL', KEYS[1], f) end end
-          record    | records | for _, f in ipairs(redis.call('HKEYS', KEYS[1])) do if #f == 8 then local v = redis.call('HGET', KEYS[1], f) redis.call('HSET', KEYS[1], f, v:sub(1, 18) .. string.char(2) .. v:sub(20)) end end
           gate_closed | meta  | redis.call('HSET', KEYS[1], 'head', 'abcdefghijklmnopqrst')
           """)
   void anEditedGateIsFoundAndRepaired(String kind, String key, String edit) {
@@ -70,6 +97,17 @@ class AuditTest {
     assertThat(rig.record(held)).isEqualTo(rig.stored(held));
     assertThat(rig.totals().free(0)).isEqualTo(9);
     assertThat(rig.rules().paused()).as("an edit is not a lost commit").isFalse();
+  }
+
+  @Test
+  void aRecordWhoseStatusWasEditedIsFoundAndRepaired() {
+    Rig rig = new Rig(10);
+    Claim held = rig.held("x");
+    lua(rig, "records", CONFIRM_ALL);
+
+    assertFoundAndRepaired(rig, "record");
+
+    assertThat(rig.record(held)).isEqualTo(rig.stored(held));
   }
 
   @ParameterizedTest

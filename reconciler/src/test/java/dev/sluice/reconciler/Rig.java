@@ -2,6 +2,7 @@ package dev.sluice.reconciler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.sluice.common.model.Claim;
 import dev.sluice.common.model.Command;
 import dev.sluice.common.model.Entry;
@@ -14,6 +15,7 @@ import dev.sluice.common.runtime.Async;
 import dev.sluice.common.runtime.Metrics;
 import dev.sluice.common.runtime.Settings;
 import dev.sluice.ledger.Amendment;
+import dev.sluice.ledger.Ledger;
 import dev.sluice.ledger.Reservations;
 import dev.sluice.ledger.SaleDraft;
 import dev.sluice.ledger.SaleMaker;
@@ -78,7 +80,10 @@ final class Rig {
 
   /** A claim for units of each item in turn. */
   Claim claim(String buyer, String key, int... quantities) {
-    Rules rules = rules();
+    return claim(rules(), buyer, key, quantities);
+  }
+
+  private Claim claim(Rules rules, String buyer, String key, int... quantities) {
     Ids ids = new Ids();
     List<Line> lines =
         IntStream.range(0, quantities.length)
@@ -126,6 +131,20 @@ final class Rig {
     assertThat(atGate(claim)).containsExactly(Verdict.QUEUED);
     STORES.deliver(decide(Command.Kind.RESERVE, claim));
     return claim;
+  }
+
+  /** Holds a unit for each of this many new buyers, in one transaction. */
+  List<Claim> holdMany(int buyers) {
+    Rules rules = rules();
+    List<Claim> claims =
+        IntStream.range(0, buyers).mapToObj(i -> claim(rules, "many" + i, "k", 1)).toList();
+    List<Command> commands =
+        Lists.transform(claims, claim -> Command.of(Command.Kind.RESERVE, claim, "test"));
+    STORES.deliver(
+        STORES
+            .ledger()
+            .decide(List.of(), List.of(new Ledger.Parcel<>("", lane, commands)), none -> {}));
+    return claims;
   }
 
   void amend(UnaryOperator<Rules> change) {
