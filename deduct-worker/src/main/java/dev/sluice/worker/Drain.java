@@ -13,11 +13,11 @@ import java.time.Duration;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
-/** Reads commands and has the ledger decide them, one transaction a poll. */
+/** Reads commands and has the ledger decide them, a batch to a transaction. */
 final class Drain {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  private final Pacing pacing = new Pacing();
+  private final Pacing pacing = new Pacing(System.nanoTime());
 
   private final Ledger ledger;
   private final CommandLog log;
@@ -28,7 +28,6 @@ final class Drain {
   private final Counter lettersSent;
   private final Buckets sizes;
   private final Buckets times;
-  private long lastStart = System.nanoTime();
 
   Drain(
       Ledger ledger,
@@ -51,14 +50,8 @@ final class Drain {
   boolean pass() {
     placement.check();
     Batch batch = new Batch(placement);
-    boolean paced = pacing.nanos() > 0;
     try {
-      if (paced) {
-        Async.sleep(Duration.ofNanos(lastStart + pacing.nanos() - System.nanoTime()));
-        // This answers a fetch that went out before the pause. The next poll brings the rest.
-        log.poll(Duration.ZERO).forEach(batch::add);
-      }
-      log.poll(paced ? Duration.ofMillis(5) : POLL).forEach(batch::add);
+      gather(batch);
       if (!batch.moves().isEmpty()) {
         decide(batch);
       }
@@ -69,12 +62,31 @@ final class Drain {
         throw e;
       }
     }
-    pacing.saw(batch);
     return true;
   }
 
+  /** Reads until a transaction is due, a client waits, or the stream has stopped. */
+  private void gather(Batch batch) {
+    Duration pause = pacing.pause(System.nanoTime());
+    if (pause.isZero()) {
+      log.poll(POLL).forEach(batch::add);
+    }
+    while (!pause.isZero()) {
+      int before = batch.commands();
+      Async.sleep(pause);
+      // This answers a fetch that went out before the pause. The next poll brings the rest.
+      log.poll(Duration.ZERO).forEach(batch::add);
+      log.poll(Duration.ofMillis(5)).forEach(batch::add);
+      if (batch.urgent() || batch.commands() == before) {
+        return;
+      }
+      pause = pacing.pause(System.nanoTime());
+    }
+  }
+
   private void decide(Batch batch) {
-    lastStart = System.nanoTime();
+    long start = System.nanoTime();
+    pacing.started(start, batch.commands(), batch.lanes(), batch.urgent());
     List<Entry> entries =
         ledger.decide(
             batch.moves(),
@@ -87,7 +99,7 @@ final class Drain {
     entries.forEach(pusher::push);
     batch.moves().forEach(move -> placement.reached(move.to()));
     batch.newer().forEach(placement::awaitNewerWorker);
-    times.record(System.nanoTime() - lastStart);
+    times.record(System.nanoTime() - start);
     sizes.record(batch.commands());
     commands.inc(batch.commands());
     if (!batch.garbage().isEmpty()) {

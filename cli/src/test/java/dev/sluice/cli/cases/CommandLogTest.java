@@ -13,6 +13,7 @@ import dev.sluice.cli.Event;
 import dev.sluice.cli.Node;
 import dev.sluice.cli.Shop;
 import dev.sluice.cli.ShopSale;
+import dev.sluice.common.queue.CommandSender;
 import dev.sluice.worker.Worker;
 import java.time.Instant;
 import java.util.List;
@@ -72,6 +73,17 @@ class CommandLogTest {
     Shop.eventually(() -> assertThat(shop.metric("newer_format_partitions")).isOne());
     assertThat(topic.deadLetters()).isEmpty();
     assertThat(sale.ledger()).hasSize(1);
+  }
+
+  @ConcurrentTest
+  void aRecordTellsTheWorkerWhetherAClientWaitsForIt() {
+    ShopSale sale = shop.sale(5);
+    sale.queue("patient");
+    sale.confirm(sale.hold("waiting")).expect("200 confirmed");
+
+    assertThat(topic.records())
+        .extracting(CommandSender::awaited)
+        .containsExactly(false, true, true);
   }
 
   @ConcurrentTest
