@@ -116,7 +116,7 @@ public final class Stores implements AutoCloseable {
     return Async.join(redis.gate(lane).upkeep().withhold(book.lane().head(), asked));
   }
 
-  Marks marks() {
+  public Marks marks() {
     return new Marks(topics, new Positions(database)::progress);
   }
 

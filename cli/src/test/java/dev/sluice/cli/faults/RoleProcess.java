@@ -107,10 +107,6 @@ final class RoleProcess implements AutoCloseable {
     return api;
   }
 
-  URI ops() {
-    return ops;
-  }
-
   private Optional<String> fetch(String path) {
     try {
       URLConnection connection = ops.resolve(path).toURL().openConnection();

@@ -1,9 +1,7 @@
 package dev.sluice.cli.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import com.google.common.base.Stopwatch;
 import dev.sluice.cli.rehearse.Rehearsal;
 import dev.sluice.cli.rehearse.check.Evidence;
 import dev.sluice.cli.rehearse.check.Loss;
@@ -15,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,11 +33,11 @@ record Round(List<List<Fault>> waves, long seed, int purchases, int perSecond, b
   /**
    * How it went.
    *
-   * @param recoveries for each wave, from the end of its last fault until all was selling again
+   * @param recoveries one for each wave
    * @param stored purchases that have a reservation in the ledger
    */
   record Outcome(
-      List<Duration> recoveries,
+      List<Recovery> recoveries,
       long purchases,
       long stored,
       long soldOut,
@@ -83,7 +80,7 @@ record Round(List<List<Fault>> waves, long seed, int purchases, int perSecond, b
       if (losses.contains(Loss.LEDGER_COMMITS)) {
         operator.finish();
       }
-      List<Duration> recoveries = new ArrayList<>();
+      List<Recovery> recoveries = new ArrayList<>();
       for (List<Fault> wave : waves) {
         Waiting.until("the sale runs", () -> new Scene(rig, ample, scarce, random, brief).sells());
         List<Runnable> strikes = new ArrayList<>();
@@ -92,7 +89,8 @@ record Round(List<List<Fault>> waves, long seed, int purchases, int perSecond, b
           strikes.add(() -> strike(fault, scene));
         }
         Waiting.sideBySide(strikes.stream());
-        recoveries.add(recover(rig, sales, wave));
+
+        recoveries.add(Recovery.after(wave, rig, sales));
       }
       LongSupplier sent =
           () -> sales.stream().mapToLong(sale -> sale.crowd().tally().purchases()).sum();
@@ -134,31 +132,5 @@ record Round(List<List<Fault>> waves, long seed, int purchases, int perSecond, b
       }
     }
     throw new AssertionError("The fault never fired: " + fault);
-  }
-
-  /** Waits until every process is ready, every gate open, and each gateway has given verdicts. */
-  private static Duration recover(Rig rig, List<Rehearsal> sales, List<Fault> wave) {
-    Stopwatch clock = Stopwatch.createStarted();
-    rig.processes().forEach(RoleProcess::awaitReady);
-    if (wave.stream().anyMatch(fault -> fault.is(Fault.Trait.NEEDS_AUDIT))) {
-      for (Rehearsal sale : sales) {
-        await()
-            .atMost(Duration.ofSeconds(90))
-            .ignoreExceptions()
-            .alias("an audit finds nothing more")
-            .until(() -> rig.audit(sale, false).isEmpty());
-      }
-    }
-    CompletableFuture<?> verdicts = sales.get(0).crowd().probe(32, false);
-    Waiting.until("new buyers get verdicts after " + wave, verdicts::isDone);
-    for (Rehearsal sale : sales) {
-      await()
-          .atMost(Duration.ofSeconds(90))
-          .pollDelay(Duration.ZERO)
-          .ignoreExceptions()
-          .alias("the gates open after " + wave)
-          .until(sale.gates()::open);
-    }
-    return clock.elapsed();
   }
 }

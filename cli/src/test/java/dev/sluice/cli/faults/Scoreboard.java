@@ -19,6 +19,7 @@ final class Scoreboard {
   private long stored;
   private long soldOut;
   private long transfers;
+  private Duration afterBacklog = Duration.ZERO;
 
   private static final class Score {
     private int runs;
@@ -34,17 +35,26 @@ final class Scoreboard {
   void add(Round round, Round.Outcome outcome) {
     for (int i = 0; i < round.waves().size(); i++) {
       List<Fault> wave = round.waves().get(i);
-      Duration recovery = i < outcome.recoveries().size() ? outcome.recoveries().get(i) : null;
+      Recovery recovery = i < outcome.recoveries().size() ? outcome.recoveries().get(i) : null;
+      boolean late = recovery != null && recovery.afterBacklog().compareTo(Recovery.BOUND) > 0;
+      if (late) {
+        violations.add(
+            wave
+                + ": G5: selling again "
+                + seconds(recovery.afterBacklog())
+                + " after the backlog");
+      }
       for (Fault fault : wave) {
         Score score = scores.get(fault.name());
-        score.violations += outcome.violations().size();
+        score.violations += outcome.violations().size() + (late ? 1 : 0);
         if (recovery != null) {
           faults++;
           score.runs++;
+          afterBacklog = Comparators.max(afterBacklog, recovery.afterBacklog());
           if (wave.size() == 1) {
-            score.alone = longer(score.alone, recovery);
+            score.alone = longer(score.alone, recovery.total());
           } else {
-            score.mixed = longer(score.mixed, recovery);
+            score.mixed = longer(score.mixed, recovery.total());
           }
         }
       }
@@ -67,13 +77,15 @@ final class Scoreboard {
   String totals() {
     return String.format(
         Locale.ROOT,
-        "%,d faults over %,d purchases (%,d stored, %,d answers of sold_out, %,d transfer entries), %d violations",
+        "%,d faults over %,d purchases (%,d stored, %,d answers of sold_out, %,d transfer entries), %d violations,"
+            + " selling again at most %s after the backlog drained",
         faults,
         purchases,
         stored,
         soldOut,
         transfers,
-        violations.size());
+        violations.size(),
+        seconds(afterBacklog));
   }
 
   String table() {

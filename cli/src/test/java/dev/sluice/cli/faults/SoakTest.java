@@ -84,7 +84,7 @@ class SoakTest {
     outcome.violations().forEach(violation -> say("  VIOLATION " + violation));
     say(
         "  recovered in "
-            + outcome.recoveries().stream().map(Scoreboard::seconds).toList()
+            + outcome.recoveries().stream().map(Recovery::total).map(Scoreboard::seconds).toList()
             + "; so far "
             + board.totals());
     return outcome.violations().isEmpty();
