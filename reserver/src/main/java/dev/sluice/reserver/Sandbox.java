@@ -24,11 +24,13 @@ import java.util.stream.Stream;
  * expire, so a gateway that dies meanwhile leaves nothing behind.
  */
 public final class Sandbox implements AutoCloseable {
+  public static final String SALE_ID = "warm-up";
+
   private static final Duration LIFE = Duration.ofMinutes(1);
 
   /** Its key is the lane that workers skip. */
   private static final Sale SALE =
-      new Sale("warm-up", CommandFormat.NO_LANE, 1, List.of("a", "b"), List.of(0), true);
+      new Sale(SALE_ID, CommandFormat.NO_LANE, 1, List.of("a", "b"), List.of(0), false);
 
   private static final Rules RULES =
       new Rules(1, 0, false, false, 0, 2, List.of(0, 1), 600, 600, false);
@@ -58,8 +60,8 @@ public final class Sandbox implements AutoCloseable {
     return redis;
   }
 
-  /** Forgets all buyers, and puts this many units of each item on sale. Returns the sale. */
-  public Sale restock(int units) {
+  /** Forgets all buyers, and puts this many units of each item on sale. */
+  public void restock(int units) {
     Catalog catalog = new Catalog(redis);
     catalog.add(SALE);
     var unused =
@@ -70,7 +72,6 @@ public final class Sandbox implements AutoCloseable {
     Async.joinAll(keys().map(key -> redis.call(commands -> commands.expire(key, LIFE))));
     builder.settle(new Head(1, 1), 0, RULES, Collections.nCopies(2, new Stock(units, 0, 0)));
     builder.open(true);
-    return SALE;
   }
 
   private Stream<byte[]> keys() {
