@@ -113,12 +113,12 @@ class HoldTest extends SharedShop {
 
   @ConcurrentTest
   void twoCancelsThatRaceExpiryReturnTheUnitOnce() {
-    ShopSale sale = shop.sale(200, "hold_seconds: 2");
+    ShopSale sale = shop.sale(200, "hold_seconds: 4");
     List<Answer> holds =
         Crowd.send(List.of(shop.gateway()), 200, 200, i -> sale.purchase("b" + i).waiting(30));
     Iterator<Answer> next = holds.iterator();
     Set<String> outcomes = new HashSet<>();
-    Shop.awaitClock(holds.get(0).time("expires_at").minusMillis(700));
+    Shop.awaitClock(holds.get(0).time("expires_at").minusMillis(1500));
 
     // One hold after another gets its two cancels, until expiry has overtaken them.
     Shop.eventually(
@@ -160,10 +160,9 @@ class HoldTest extends SharedShop {
 
   @ConcurrentTest
   void anExtendedHoldOutlivesItsFirstDeadlineAndThenExpires() {
-    ShopSale sale = shop.sale(2, "hold_seconds: 2");
+    ShopSale sale = shop.sale(2, "hold_seconds: 4");
     String id = sale.hold("ann");
-
-    Instant deadline = sale.extend(id, 3).expect("200 held").time("expires_at");
+    Instant deadline = sale.extend(id, 5).expect("200 held").time("expires_at");
 
     assertThat(sale.awaitStatus(id, "expired").time("expired_at")).isAfterOrEqualTo(deadline);
   }

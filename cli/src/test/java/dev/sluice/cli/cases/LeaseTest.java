@@ -12,6 +12,7 @@ import dev.sluice.cli.Shop;
 import dev.sluice.cli.ShopSale;
 import dev.sluice.local.Link;
 import dev.sluice.local.SharedStack;
+import dev.sluice.reconciler.Reconciler;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -131,8 +132,11 @@ class LeaseTest extends SharedShop {
                     : sale.purchase("b" + i, "x", 1),
             honest)) {
       awaitRefusalsFromMemory(one, crowd, "409 sold_out");
+      // A quick rebuild could be over before any buyer had met the closed gate.
+      shop.stop(Reconciler.class);
       assertThat(shop.redis().del(sale.gateKey("buyers"))).isOne();
       crowd.awaitMore(1, "503 unavailable");
+      shop.startReconciler();
       Shop.eventually(() -> sale.hold("winner0"));
       crowd.awaitMore(40, "201 held");
     }

@@ -61,9 +61,10 @@ class SalePageTest extends SharedShop {
 
   @ConcurrentTest
   void aSaleOpensAndEndsByTheClockAlone() {
+    ShopSale sale = shop.sale(1_000_000, "starts_at: '2099-01-01T00:00:00Z'");
     Instant start = Instant.now().plusSeconds(2).truncatedTo(ChronoUnit.MILLIS);
     Instant end = start.plusSeconds(2);
-    ShopSale sale = shop.sale(1_000_000, "starts_at: '" + start + "', ends_at: '" + end + "'");
+    sale.patch("starts_at: '" + start + "', ends_at: '" + end + "'").expect("200");
     Set<String> outcomes = new LinkedHashSet<>();
 
     Shop.eventually(
