@@ -92,8 +92,8 @@ create table deadlines (
   buyers bigint[] not null,
   primary key (lane, due, version)
 );
--- Hashes do not compress.
-alter table deadlines alter buyers set storage plain;
+-- Hashes do not compress, and ANALYZE would count each one for nothing.
+alter table deadlines alter buyers set storage plain, alter buyers set statistics 0;
 
 create table journal (
   lane bigint not null,
