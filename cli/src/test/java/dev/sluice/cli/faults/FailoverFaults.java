@@ -6,8 +6,8 @@ import dev.sluice.local.RedisSentinels;
 import dev.sluice.local.RedisServer;
 import dev.sluice.local.SlotMigration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** Redis under Sentinel and as a Cluster. */
 final class FailoverFaults {
@@ -68,17 +68,15 @@ final class FailoverFaults {
     RedisServer old = set.primary();
     RedisServer next = set.replica();
     Waiting.until("the replica is in sync", next::replicating);
-    AtomicBoolean both = new AtomicBoolean();
-    Waiting.sideBySide(
-        Stream.of(
-            set::failover,
-            () -> {
-              Waiting.until("the replica is promoted", () -> primary(next));
-              both.set(
-                  Waiting.rises(1, () -> primary(old) ? RedisFaults.info(old, "cmdstat_hset") : 0));
-            }));
+    CompletableFuture<Optional<RedisServer>> failover =
+        CompletableFuture.supplyAsync(set::failover, task -> new Thread(task, "failover").start());
+    Waiting.until("the replica is promoted", () -> primary(next) || failover.isDone());
+    boolean both = Waiting.rises(1, () -> primary(old) ? RedisFaults.info(old, "cmdstat_hset") : 0);
+    if (failover.join().isEmpty()) {
+      return false;
+    }
     Waiting.until("the old primary is demoted", () -> !primary(old));
-    return both.get();
+    return both;
   }
 
   /** A change of role drops the server's clients, this one too. */

@@ -1,8 +1,10 @@
 package dev.sluice.local;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,7 +73,7 @@ public final class RedisSentinels implements AutoCloseable {
 
   /** The node that is not {@link #primary}. */
   public RedisServer replica() {
-    return nodes.get(1 - nodes.indexOf(primary()));
+    return otherThan(primary());
   }
 
   public List<RedisServer> nodes() {
@@ -84,19 +86,21 @@ public final class RedisSentinels implements AutoCloseable {
 
   /**
    * Promotes the replica without asking the primary, which goes on taking writes for some seconds
-   * until the sentinels demote it. Returns the new primary.
+   * until the sentinels demote it. Returns the new primary, or none if the sentinels gave the
+   * attempt up, as they may soon after another failover.
    */
-  public RedisServer failover() {
+  public Optional<RedisServer> failover() {
     RedisServer old = primary();
     Poll.until("a sentinel agrees to fail over", this::askForFailover);
-    return awaitPrimaryOtherThan(old);
+    return Poll.within(Duration.ofSeconds(15), () -> replaced(old))
+        ? Optional.of(otherThan(old))
+        : Optional.empty();
   }
 
   /** Waits until every answering sentinel names the other node, and returns that node. */
   public RedisServer awaitPrimaryOtherThan(RedisServer old) {
-    RedisServer next = nodes.get(1 - nodes.indexOf(old));
-    Poll.until("the replica is promoted", () -> votes(old) == 0 && votes(next) > 0);
-    return next;
+    Poll.until("the replica is promoted", () -> replaced(old));
+    return otherThan(old);
   }
 
   /** Ends every process without saving. */
@@ -104,6 +108,14 @@ public final class RedisSentinels implements AutoCloseable {
   public void close() {
     SideBySide.<RedisServer>each(
         Stream.concat(sentinels.stream(), nodes.stream()).toList(), RedisServer::discard);
+  }
+
+  private RedisServer otherThan(RedisServer node) {
+    return nodes.get(1 - nodes.indexOf(node));
+  }
+
+  private boolean replaced(RedisServer old) {
+    return votes(old) == 0 && votes(otherThan(old)) > 0;
   }
 
   private boolean askForFailover() {

@@ -91,7 +91,12 @@ public final class RedisServer extends ProgramServer {
 
   /** Whether this is a replica that is connected to its primary and has loaded its data. */
   public boolean replicating() {
-    return command("INFO", "replication").contains("master_link_status:up");
+    try {
+      return command("INFO", "replication").contains("master_link_status:up");
+    } catch (LocalStackException e) {
+      // Sentinel drops a node's clients when it gives the node another role.
+      return false;
+    }
   }
 
   /**

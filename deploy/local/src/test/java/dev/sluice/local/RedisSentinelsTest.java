@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,7 +30,7 @@ class RedisSentinelsTest {
 
       old.start();
       await().atMost(Duration.ofSeconds(40)).until(old::replicating);
-      assertThat(set.failover()).isSameAs(old);
+      await().atMost(Duration.ofSeconds(90)).until(() -> set.failover().equals(Optional.of(old)));
     }
   }
 
@@ -37,7 +38,7 @@ class RedisSentinelsTest {
   void afterAForcedFailoverTheOldPrimaryStillTakesWrites(@TempDir Path dir) {
     try (RedisSentinels set = RedisSentinels.start(dir)) {
       RedisServer old = set.primary();
-      RedisServer promoted = set.failover();
+      RedisServer promoted = set.failover().orElseThrow();
       assertThat(old.command("SET", "key", "doomed")).isEqualTo("OK");
       assertThat(promoted.command("GET", "key")).isEmpty();
     }
