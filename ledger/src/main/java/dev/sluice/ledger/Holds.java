@@ -18,7 +18,7 @@ public final class Holds {
   /** About the most holds that one transaction expires. */
   private static final int BATCH = 5_000;
 
-  private static final int COUNTED = 100_000;
+  private static final int COUNTED = 10_000;
 
   private final Database database;
 
@@ -52,7 +52,7 @@ public final class Holds {
                 .list());
   }
 
-  /** Holds that are more than two seconds past their deadline, up to 100,000. */
+  /** Holds that are more than two seconds past their deadline, up to 10,000. */
   public long overdue(List<Lane> lanes) {
     return database.read(
         handle ->
